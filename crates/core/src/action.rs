@@ -1,0 +1,74 @@
+//! What an agent asks to do, in terms that belong to no one agent.
+
+use serde::{Deserialize, Serialize};
+
+/// Paths are as the agent gave them: absolute, or relative to its working folder.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Action {
+    Shell { command: String },
+    PowerShell { command: String },
+    Read { path: String },
+    /// Lists the names under `path` that match a glob.
+    List { path: String, glob: String },
+    /// Reads the contents of the files under `path`, or of those that match `glob`.
+    Search { path: String, pattern: String, glob: Option<String> },
+    Write { path: String, content: String },
+    Edit { path: String, replacements: Vec<Replacement> },
+    Fetch { url: String },
+    WebSearch { query: String },
+    /// An MCP tool, or a tool of the agent's that we do not know. `input` is JSON text.
+    Tool { server: Option<String>, name: String, input: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub everywhere: bool,
+}
+
+/// One thing that a standing grant would let through without asking again.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Grant {
+    /// Shell commands that match; `*` stands for any text, so `*` alone is every command.
+    Commands { pattern: String },
+    PowerShellCommands { pattern: String },
+    /// Reading the files that match an absolute or `~/` glob.
+    Reads { glob: String },
+    /// Changing the files that match an absolute or `~/` glob.
+    Edits { glob: String },
+    /// Every edit inside the project.
+    ProjectEdits,
+    /// Treating a folder as part of the project: reads, and edits whenever edits are allowed.
+    Folder { path: String },
+    /// Fetching from one domain, or from any.
+    Fetches { domain: Option<String> },
+    WebSearches,
+    /// One tool, or every tool of an MCP server.
+    Tools { server: Option<String>, name: Option<String> },
+    /// No more questions at all.
+    Everything,
+    /// Something that we cannot read, in the agent's own terms.
+    Unknown { description: String },
+}
+
+/// The full text behind a sentence. Control characters are not yet made visible.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    pub format: DetailsFormat,
+    pub text: String,
+    /// Sentences on what would be lost, such as how many files a delete covers.
+    pub stakes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DetailsFormat {
+    Command,
+    /// A unified diff.
+    Diff,
+    Markdown,
+    Plain,
+}

@@ -1,0 +1,3 @@
+//! Everything that a user can set, with its default.
+
+pub mod risk;
