@@ -6,19 +6,46 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Action {
-    Shell { command: String },
-    PowerShell { command: String },
-    Read { path: String },
+    Shell {
+        command: String,
+    },
+    PowerShell {
+        command: String,
+    },
+    Read {
+        path: String,
+    },
     /// Lists the names under `path` that match a glob.
-    List { path: String, glob: String },
+    List {
+        path: String,
+        glob: String,
+    },
     /// Reads the contents of the files under `path`, or of those that match `glob`.
-    Search { path: String, pattern: String, glob: Option<String> },
-    Write { path: String, content: String },
-    Edit { path: String, replacements: Vec<Replacement> },
-    Fetch { url: String },
-    WebSearch { query: String },
+    Search {
+        path: String,
+        pattern: String,
+        glob: Option<String>,
+    },
+    Write {
+        path: String,
+        content: String,
+    },
+    Edit {
+        path: String,
+        replacements: Vec<Replacement>,
+    },
+    Fetch {
+        url: String,
+    },
+    WebSearch {
+        query: String,
+    },
     /// An MCP tool, or a tool of the agent's that we do not know. `input` is JSON text.
-    Tool { server: Option<String>, name: String, input: String },
+    Tool {
+        server: Option<String>,
+        name: String,
+        input: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,25 +60,42 @@ pub struct Replacement {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Grant {
     /// Shell commands that match; `*` stands for any text, so `*` alone is every command.
-    Commands { pattern: String },
-    PowerShellCommands { pattern: String },
+    Commands {
+        pattern: String,
+    },
+    PowerShellCommands {
+        pattern: String,
+    },
     /// Reading the files that match an absolute or `~/` glob.
-    Reads { glob: String },
+    Reads {
+        glob: String,
+    },
     /// Changing the files that match an absolute or `~/` glob.
-    Edits { glob: String },
+    Edits {
+        glob: String,
+    },
     /// Every edit inside the project.
     ProjectEdits,
     /// Treating a folder as part of the project: reads, and edits whenever edits are allowed.
-    Folder { path: String },
+    Folder {
+        path: String,
+    },
     /// Fetching from one domain, or from any.
-    Fetches { domain: Option<String> },
+    Fetches {
+        domain: Option<String>,
+    },
     WebSearches,
     /// One tool, or every tool of an MCP server.
-    Tools { server: Option<String>, name: Option<String> },
+    Tools {
+        server: Option<String>,
+        name: Option<String>,
+    },
     /// No more questions at all.
     Everything,
     /// Something that we cannot read, in the agent's own terms.
-    Unknown { description: String },
+    Unknown {
+        description: String,
+    },
 }
 
 /// The full text behind a sentence. Control characters are not yet made visible.

@@ -1,0 +1,204 @@
+//! The board: every session and waiting decision, as a state machine. Input and time go in; outputs come out.
+
+mod decisions;
+mod gate;
+mod holds;
+mod picks;
+mod sessions;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
+
+use self::decisions::{Ended, Waiting};
+use crate::alert::AlertKind;
+use crate::attention::Attention;
+use crate::event::{Event, Mute, PastDecision, Snapshot};
+use crate::ids::{AlertId, ClientId, DecisionId, SessionId};
+use crate::presence::Presence;
+use crate::request::{AgentEvent, Reply};
+use crate::session::{Session, SessionFacts, SessionState};
+use crate::settings::Settings;
+use crate::tier::Tier;
+use crate::time::{Deadlines, Now};
+use crate::wording::Ratings;
+
+/// Answers go through [`Board::answer`] instead, since their sender gets a verdict.
+#[derive(Debug, Clone)]
+pub enum Input {
+    /// Adds a session, or updates what is known of it.
+    Session(SessionFacts),
+    /// `ratings` is read for [`AgentEvent::Asked`] alone.
+    Agent {
+        session: SessionId,
+        event: AgentEvent,
+        ratings: Ratings,
+    },
+    Presence(Presence),
+    /// Nothing can tell where the user is any more.
+    PresenceLost,
+    /// A surface is speaking this decision, listening for its answer or has it open; or has stopped.
+    Attend {
+        client: ClientId,
+        decision: DecisionId,
+        attending: bool,
+    },
+    ClientLeft(ClientId),
+    /// The user wants this session's own window, and its own prompt.
+    GoTo(SessionId),
+    Dismiss(AlertId),
+    Mute(Option<Mute>),
+    Settings(Box<Settings>),
+    Test {
+        kind: AlertKind,
+        tier: Option<Tier>,
+    },
+    /// [`Board::next_deadline`] has come.
+    Tick,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Output {
+    Event(Box<Event>),
+    /// Each held request gets exactly one `Deliver` or one `Release`.
+    Deliver {
+        decision: DecisionId,
+        reply: Reply,
+    },
+    /// Stop holding it, and say nothing to the agent.
+    Release {
+        decision: DecisionId,
+    },
+    /// Why something did or did not happen, for the log. Never holds a request's text.
+    Note(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Board {
+    settings: Settings,
+    sessions: HashMap<SessionId, Entry>,
+    waiting: HashMap<DecisionId, Waiting>,
+    ended: Ended,
+    hold_deadlines: Deadlines<DecisionId>,
+    attention: Attention,
+    arrivals: u64,
+}
+
+#[derive(Debug)]
+struct Entry {
+    arrival: u64,
+    session: Session,
+    /// Its state apart from any waiting decision.
+    activity: SessionState,
+    decisions: Vec<DecisionId>,
+    past: VecDeque<PastDecision>,
+}
+
+/// The time of one input, and where its outputs go.
+pub(crate) struct Turn<'a> {
+    pub now: Now,
+    pub outputs: &'a mut Vec<Output>,
+}
+
+impl Board {
+    pub fn apply(&mut self, input: Input, now: Now, outputs: &mut Vec<Output>) {
+        let turn = &mut Turn { now, outputs };
+        match input {
+            Input::Session(facts) => self.upsert_session(facts, turn),
+            Input::Agent { session, event, ratings } => self.on_agent_event(&session, event, &ratings, turn),
+            Input::Presence(presence) => {
+                self.attention.observe(&presence, &self.settings, turn);
+                for (session, _) in &presence.focus {
+                    self.review_holds_of(session, turn);
+                }
+            }
+            Input::PresenceLost => {
+                self.attention.lose_presence(&self.settings, turn);
+                self.review_every_hold(turn);
+            }
+            Input::Attend { client, decision, attending } => self.attend(client, &decision, attending, turn),
+            Input::ClientLeft(client) => self.forget_client(client, turn),
+            Input::GoTo(session) => self.go_to(&session, turn),
+            Input::Dismiss(alert) => self.attention.dismiss(&alert, &self.settings, turn),
+            Input::Mute(mute) => self.attention.set_mute(mute, &self.settings, turn),
+            Input::Settings(settings) => {
+                self.settings = *settings;
+                turn.emit(Event::SettingsChanged);
+                self.attention.refresh(&self.settings, turn);
+            }
+            Input::Test { kind, tier } => self.raise_test_alert(kind, tier, turn),
+            Input::Tick => {
+                self.attention.tick(&self.settings, turn);
+                for decision in self.hold_deadlines.take_due(now.elapsed) {
+                    self.review_hold(&decision, turn);
+                }
+            }
+        }
+    }
+
+    /// When the next [`Input::Tick`] is due. None means that nothing happens until some other input.
+    pub fn next_deadline(&self) -> Option<Duration> {
+        self.hold_deadlines.next().into_iter().chain(self.attention.next_deadline()).min()
+    }
+
+    pub fn snapshot(&self, now: Now) -> Snapshot {
+        Snapshot {
+            sessions: oldest_first(
+                self.sessions.values().map(|entry| (entry.arrival, entry.session.clone())),
+            ),
+            decisions: oldest_first(
+                self.waiting.values().map(|waiting| (waiting.arrival, waiting.decision.clone())),
+            ),
+            alerts: oldest_first(self.attention.on_screen(&self.settings)),
+            muted: self.attention.mute(now),
+        }
+    }
+
+    /// The ended decisions of every live session, oldest first.
+    pub fn past_decisions(&self) -> Vec<PastDecision> {
+        let past = self.sessions.values().flat_map(|entry| &entry.past);
+        oldest_first(past.map(|decision| (decision.ended, decision.clone())))
+    }
+
+    pub fn session(&self, id: &SessionId) -> Option<&Session> {
+        self.sessions.get(id).map(|entry| &entry.session)
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = &Session> {
+        self.sessions.values().map(|entry| &entry.session)
+    }
+
+    pub fn is_waiting(&self, decision: &DecisionId) -> bool {
+        self.waiting.contains_key(decision)
+    }
+
+    pub fn has_decisions(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    fn next_arrival(&mut self) -> u64 {
+        self.arrivals += 1;
+        self.arrivals
+    }
+}
+
+impl Turn<'_> {
+    pub fn emit(&mut self, event: Event) {
+        self.outputs.push(Output::Event(Box::new(event)));
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.outputs.push(Output::Note(note));
+    }
+}
+
+fn oldest_first<T>(items: impl Iterator<Item = (u64, T)>) -> Vec<T> {
+    let mut items: Vec<_> = items.collect();
+    items.sort_by_key(|(arrival, _)| *arrival);
+    items.into_iter().map(|(_, item)| item).collect()
+}

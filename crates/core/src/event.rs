@@ -1,0 +1,101 @@
+//! What the board tells every surface.
+
+use serde::{Deserialize, Serialize};
+
+use crate::alert::{Alert, Announcement};
+use crate::answer::Via;
+use crate::decision::{Decision, Role};
+use crate::ids::{AlertId, DecisionId, SessionId};
+use crate::session::Session;
+use crate::wording::Words;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// Comes first, and again after a reconnection. Replaces all that the surface knew.
+    Snapshot(Snapshot),
+    Session {
+        session: Session,
+    },
+    SessionEnded {
+        id: SessionId,
+    },
+    Asked {
+        decision: Decision,
+    },
+    /// A waiting decision lost its choices.
+    Changed {
+        decision: Decision,
+    },
+    /// A spoken "yes" took the first step on a risky choice. A key, click or tap may take the second.
+    Confirming {
+        id: DecisionId,
+        choice: String,
+        words: String,
+    },
+    Resolved(Resolution),
+    Finished(Notice),
+    Failed(Notice),
+    Stuck(Notice),
+    /// Put this on screen, or update it, until it ends.
+    Alert {
+        alert: Alert,
+    },
+    AlertEnded {
+        id: AlertId,
+    },
+    Announce(Announcement),
+    /// An alert waits, briefly, to hear whether the user is looking at this session.
+    PresenceWanted {
+        session: Session,
+    },
+    /// The user asked to be taken to this session's window.
+    Reveal {
+        session: Session,
+    },
+    SettingsChanged,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// Each list is oldest first.
+    pub sessions: Vec<Session>,
+    pub decisions: Vec<Decision>,
+    /// Those that should be on screen.
+    pub alerts: Vec<Alert>,
+    pub muted: Option<Mute>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mute {
+    /// In Unix milliseconds; none means until unmuted.
+    pub until: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resolution {
+    pub id: DecisionId,
+    /// Both none where no surface answered.
+    pub via: Option<Via>,
+    pub role: Option<Role>,
+    /// How it ended, such as "Allow sent from the phone."
+    pub outcome: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Notice {
+    pub session: Session,
+    /// The first line of the reply, or the cause.
+    pub summary: String,
+    pub words: Words,
+}
+
+/// A decision that has ended, kept in memory for review until its session ends.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PastDecision {
+    pub session: SessionId,
+    pub words: Words,
+    pub outcome: String,
+    /// In Unix milliseconds.
+    pub ended: u64,
+}

@@ -1,0 +1,38 @@
+//! A surface's copy of the board, kept current from events.
+
+use crate::decision::Decision;
+use crate::event::{Event, Snapshot};
+use crate::ids::{DecisionId, SessionId};
+use crate::session::Session;
+
+impl Snapshot {
+    pub fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Snapshot(snapshot) => self.clone_from(snapshot),
+            Event::Session { session } => upsert(&mut self.sessions, session, |known| &known.facts.id),
+            Event::SessionEnded { id } => self.sessions.retain(|known| known.facts.id != *id),
+            Event::Asked { decision } | Event::Changed { decision } => {
+                upsert(&mut self.decisions, decision, |known| &known.id);
+            }
+            Event::Resolved(resolution) => self.decisions.retain(|known| known.id != resolution.id),
+            Event::Alert { alert } => upsert(&mut self.alerts, alert, |known| &known.id),
+            Event::AlertEnded { id } => self.alerts.retain(|known| known.id != *id),
+            _ => {}
+        }
+    }
+
+    pub fn session(&self, id: &SessionId) -> Option<&Session> {
+        self.sessions.iter().find(|session| session.facts.id == *id)
+    }
+
+    pub fn decision(&self, id: &DecisionId) -> Option<&Decision> {
+        self.decisions.iter().find(|decision| decision.id == *id)
+    }
+}
+
+fn upsert<T: Clone, K: PartialEq>(items: &mut Vec<T>, item: &T, key: impl Fn(&T) -> &K) {
+    match items.iter_mut().find(|known| key(known) == key(item)) {
+        Some(known) => known.clone_from(item),
+        None => items.push(item.clone()),
+    }
+}

@@ -1,0 +1,132 @@
+//! What the hub does for each call from a surface or a driver.
+
+use beckon_core::board::Input;
+use beckon_core::event::Event;
+use beckon_core::ids::{ClientId, DecisionId, SessionId};
+use beckon_core::request::AgentEvent;
+use beckon_core::session::SessionFacts;
+use beckon_protocol::messages::{Call, FromHub, Health, Response};
+use beckon_protocol::settings;
+
+use crate::hub::{Ending, Hub, Message};
+use crate::saved;
+
+const NOT_FROM_AN_AGENT: &str = "Beckon does not take this from an agent, or from a program that an agent started. \
+    Run it in a terminal of your own.";
+
+impl Hub {
+    pub fn on_call(&mut self, client: ClientId, id: Option<u64>, call: Call) -> Option<Ending> {
+        let is_allowed = self.is_the_user(client) || call.is_open_to_agents();
+        let stops = is_allowed && matches!(call, Call::Stop);
+        let result = match call {
+            _ if !is_allowed => {
+                self.log("refused a call from a process that an agent started");
+                Err(NOT_FROM_AN_AGENT.to_owned())
+            }
+            Call::Details(decision) => Err(self.start_details(client, id?, &decision).err()?),
+            call => self.respond(client, call),
+        };
+        if let Some(id) = id {
+            self.clients.send(client, &FromHub::Response { id, result });
+        }
+        stops.then_some(Ending::Stopped)
+    }
+
+    fn respond(&mut self, client: ClientId, call: Call) -> Result<Response, String> {
+        match call {
+            Call::Status => {
+                self.sweep();
+                return Ok(Response::Status(self.board.snapshot(self.clock.now())));
+            }
+            Call::PastDecisions => return Ok(Response::PastDecisions(self.board.past_decisions())),
+            Call::Health => {
+                let (build, desktop) = (self.build.clone(), self.companions.desktop().clone());
+                return Ok(Response::Health(Health { pid: std::process::id(), build, desktop }));
+            }
+            Call::Answer(answer) => {
+                let mut outputs = Vec::new();
+                let verdict = self.board.answer(&answer, self.clock.now(), &mut outputs);
+                self.dispatch(outputs);
+                return verdict.map(Response::Verdict).map_err(|refusal| refusal.to_string());
+            }
+            Call::Subscribe => self.subscribe(client),
+            Call::Test { kind, tier } => {
+                self.reload_settings();
+                self.apply(Input::Test { kind, tier });
+            }
+            Call::Attend { decision, attending } => self.apply(Input::Attend { client, decision, attending }),
+            Call::GoTo(session) => self.apply(Input::GoTo(session)),
+            Call::Dismiss(alert) => self.apply(Input::Dismiss(alert)),
+            Call::Presence(presence) => {
+                if let Some(reporter) = self.clients.get(client) {
+                    reporter.reports_presence = true;
+                }
+                self.apply(Input::Presence(presence));
+            }
+            Call::Mute(mute) => {
+                self.apply(Input::Mute(mute));
+                saved::save_mute(&self.paths, mute).map_err(|error| {
+                    format!(
+                        "That lasts only until the hub stops: {} could not be written: {error}.",
+                        self.paths.data.display()
+                    )
+                })?;
+            }
+            Call::SetSetting { key, value } => {
+                settings::set(&self.paths.settings_file(), &key, &value)
+                    .map_err(|error| error.to_string())?;
+                self.reload_settings();
+            }
+            Call::Drive(facts) => self.drive(client, facts)?,
+            Call::Report { session, event } => self.report(client, session, event)?,
+            Call::Details(_) | Call::Stop => {}
+        }
+        Ok(Response::Done)
+    }
+
+    fn subscribe(&mut self, client: ClientId) {
+        let backlog =
+            self.clients.get(client).and_then(|caller| self.companions.on_subscribe(caller.pid?, client));
+        if backlog.is_none() {
+            self.sweep();
+        }
+        self.clients.subscribe(client);
+        let snapshot = Event::Snapshot(self.board.snapshot(self.clock.now()));
+        for event in std::iter::once(snapshot).chain(backlog.unwrap_or_default()) {
+            self.clients.send(client, &FromHub::Event(Box::new(event)));
+        }
+    }
+
+    /// Looking at the disk takes time, so it happens on another thread.
+    fn start_details(&self, client: ClientId, id: u64, decision: &DecisionId) -> Result<(), String> {
+        let request = self.requests.get(decision).ok_or("That decision is no longer waiting.")?;
+        let inbox = self.inbox.clone();
+        tokio::task::spawn_blocking(move || {
+            let _ =
+                inbox.send(Message::Responded { client, id, response: Response::Details(request.details()) });
+        });
+        Ok(())
+    }
+
+    fn drive(&mut self, client: ClientId, facts: SessionFacts) -> Result<(), String> {
+        if *self.drivers.entry(facts.id.clone()).or_insert(client) != client {
+            return Err("That session is already open somewhere else. Close it there first.".to_owned());
+        }
+        if let Some(driver) = self.clients.get(client) {
+            driver.drives.insert(facts.id.clone());
+        }
+        self.add_session(facts);
+        Ok(())
+    }
+
+    fn report(&mut self, client: ClientId, session: SessionId, event: AgentEvent) -> Result<(), String> {
+        if self.drivers.get(&session) != Some(&client) {
+            return Err("This connection does not drive that session.".to_owned());
+        }
+        if let AgentEvent::Asked(request) = &event {
+            self.waiters.entry(request.id.clone()).or_insert(client);
+        }
+        self.on_agent_event(session, event);
+        Ok(())
+    }
+}

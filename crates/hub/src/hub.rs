@@ -1,0 +1,299 @@
+//! The hub's state, and the path from the board's outputs to everyone else.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use beckon_core::board::{Board, Input, Output};
+use beckon_core::event::Event;
+use beckon_core::ids::{ClientId, DecisionId, SessionId};
+use beckon_core::request::AgentEvent;
+use beckon_core::session::{SessionFacts, SessionState};
+use beckon_protocol::messages::{FromHub, Response, ToHub};
+use beckon_protocol::paths::Paths;
+use beckon_protocol::version::Build;
+use beckon_protocol::watcher::Watcher;
+use beckon_protocol::{log, process};
+use tokio::sync::mpsc;
+
+use crate::clients::Clients;
+use crate::clock::Clock;
+use crate::companions::{Companion, Companions};
+use crate::connection::Link;
+use crate::guard::Guard;
+use crate::rating::Requests;
+use crate::saved::{self, SettingsFile};
+
+/// How soon a killed agent is noticed while any session works or waits.
+const SWEEP_INTERVAL: Duration = Duration::from_millis(400);
+
+pub type Inbox = mpsc::UnboundedSender<Message>;
+
+pub enum Message {
+    Connected(ClientId, Link),
+    Line(ClientId, Vec<u8>),
+    Closed(ClientId),
+    /// The end of a call that ran on another thread.
+    Responded {
+        client: ClientId,
+        id: u64,
+        response: Response,
+    },
+    CompanionExited {
+        pid: u32,
+        crashed: bool,
+    },
+}
+
+pub enum Ending {
+    Stopped,
+    /// `unread` is the newer binary's own message, which its hub should get.
+    Replaced {
+        by: Build,
+        unread: Vec<u8>,
+    },
+}
+
+pub struct Hub {
+    pub paths: Paths,
+    pub build: Build,
+    pub clock: Clock,
+    pub board: Board,
+    pub clients: Clients,
+    pub watchers: Vec<Box<dyn Watcher>>,
+    pub companions: Companions,
+    pub guard: Guard,
+    pub requests: Requests,
+    /// The hook or driver that waits for each answer.
+    pub waiters: HashMap<DecisionId, ClientId>,
+    pub drivers: HashMap<SessionId, ClientId>,
+    pub inbox: Inbox,
+    settings_file: SettingsFile,
+    next_sweep: Option<Duration>,
+}
+
+impl Hub {
+    pub fn new(
+        paths: Paths,
+        build: Build,
+        watchers: Vec<Box<dyn Watcher>>,
+        companions: Vec<Companion>,
+        inbox: Inbox,
+    ) -> Hub {
+        let mut hub = Hub {
+            companions: Companions::new(companions, paths.clone(), build.path.clone(), inbox.clone()),
+            settings_file: SettingsFile::new(paths.settings_file()),
+            paths,
+            build,
+            clock: Clock::start(),
+            board: Board::default(),
+            clients: Clients::default(),
+            watchers,
+            guard: Guard::default(),
+            requests: Requests::default(),
+            waiters: HashMap::new(),
+            drivers: HashMap::new(),
+            inbox,
+            next_sweep: None,
+        };
+        hub.log(format!("started, version {}, pid {}", hub.build.version, std::process::id()));
+        hub.reload_settings();
+        hub.apply(Input::Mute(saved::load_mute(&hub.paths)));
+        hub
+    }
+
+    pub fn handle(&mut self, message: Message) -> Option<Ending> {
+        match message {
+            Message::Connected(client, link) => self.clients.add(client, link),
+            Message::Line(client, line) => return self.on_line(client, line),
+            Message::Closed(client) => self.on_closed(client),
+            Message::Responded { client, id, response } => {
+                self.clients.send(client, &FromHub::Response { id, result: Ok(response) });
+            }
+            Message::CompanionExited { pid, crashed } => {
+                let is_needed = self.board.has_decisions();
+                self.companions.on_exit(pid, crashed, is_needed);
+            }
+        }
+        None
+    }
+
+    pub fn next_deadline(&self) -> Option<Instant> {
+        let polls = self.watchers.iter().filter_map(|watcher| watcher.next_poll());
+        let deadline = polls.chain(self.board.next_deadline()).chain(self.next_sweep).min()?;
+        Some(self.clock.instant(deadline))
+    }
+
+    pub fn tick(&mut self) {
+        let now = self.clock.elapsed();
+        self.poll_watchers(now);
+        if self.next_sweep.is_some_and(|due| due <= now) {
+            self.sweep();
+        }
+        self.apply(Input::Tick);
+    }
+
+    pub async fn say_farewell(&mut self, ending: &Ending) {
+        match ending {
+            Ending::Stopped => {
+                self.log("stopped by the user");
+                self.clients.send_to_all(&FromHub::Stopped);
+            }
+            Ending::Replaced { by, .. } => {
+                self.log(format!("replaced by {}, version {}", by.path.display(), by.version))
+            }
+        }
+        self.clients.flush().await;
+    }
+
+    pub fn add_session(&mut self, facts: SessionFacts) {
+        self.guard.add_agent(facts.place.process);
+        self.apply(Input::Session(facts));
+    }
+
+    pub fn on_agent_event(&mut self, session: SessionId, event: AgentEvent) {
+        if !matches!(event, AgentEvent::Working) {
+            self.reload_settings();
+        }
+        let ratings = match (&event, self.board.session(&session)) {
+            (AgentEvent::Asked(request), Some(known)) => {
+                self.requests.rate(request, known, &self.paths, self.board.settings())
+            }
+            _ => Default::default(),
+        };
+        let asked = if let AgentEvent::Asked(request) = &event { Some(request.id.clone()) } else { None };
+        self.apply(Input::Agent { session, event, ratings });
+        if let Some(refused) = asked.filter(|id| !self.board.is_waiting(id)) {
+            self.requests.forget(&refused);
+        }
+    }
+
+    pub fn apply(&mut self, input: Input) {
+        let mut outputs = Vec::new();
+        self.board.apply(input, self.clock.now(), &mut outputs);
+        self.dispatch(outputs);
+    }
+
+    pub fn dispatch(&mut self, outputs: Vec<Output>) {
+        let now = self.clock.elapsed();
+        for output in outputs {
+            for watcher in &mut self.watchers {
+                watcher.on_output(&output, now);
+            }
+            match output {
+                Output::Event(event) => self.publish(event, now),
+                Output::Deliver { decision, reply } => {
+                    self.end_wait(&decision.clone(), &FromHub::Deliver { decision, reply });
+                }
+                Output::Release { decision } => self.release(decision),
+                Output::Note(note) => self.log(note),
+            }
+        }
+    }
+
+    pub fn release(&mut self, decision: DecisionId) {
+        self.end_wait(&decision.clone(), &FromHub::Release { decision });
+    }
+
+    /// Ends the sessions whose agent has died.
+    pub fn sweep(&mut self) {
+        let has_died =
+            |facts: &&SessionFacts| facts.place.process.is_some_and(|agent| !process::is_alive(agent));
+        // A driver reports on its own agent, and may start another.
+        let watched = self
+            .board
+            .sessions()
+            .map(|session| &session.facts)
+            .filter(|facts| !self.drivers.contains_key(&facts.id));
+        for session in watched.filter(has_died).map(|facts| facts.id.clone()).collect::<Vec<_>>() {
+            self.on_agent_event(session, AgentEvent::Died);
+        }
+        let count = self
+            .board
+            .sessions()
+            .filter(|session| is_active(session.state) && session.facts.place.process.is_some())
+            .count();
+        // Each look costs the same, so with very many sessions they are spread out.
+        self.next_sweep =
+            (count > 0).then(|| self.clock.elapsed() + SWEEP_INTERVAL * (1 + count as u32 / 100));
+    }
+
+    /// A broken file leaves the settings as they were.
+    pub fn reload_settings(&mut self) {
+        match self.settings_file.read_if_changed() {
+            Some(Ok(settings)) => self.apply(Input::Settings(Box::new(settings))),
+            Some(Err(error)) => self.log(format!("settings not changed: {error}")),
+            None => {}
+        }
+    }
+
+    pub fn log(&self, message: impl std::fmt::Display) {
+        log::write(&self.paths, "hub", message);
+    }
+
+    fn on_line(&mut self, client: ClientId, line: Vec<u8>) -> Option<Ending> {
+        match serde_json::from_slice(&line) {
+            Ok(ToHub::Hello(hello)) if hello.build.replaces(&self.build) => {
+                return Some(Ending::Replaced { by: hello.build, unread: Vec::new() });
+            }
+            Ok(ToHub::Hook { hello, report }) if hello.build.replaces(&self.build) => {
+                // A hook that waits finds the new hub by itself; one that has exited cannot.
+                let unread = if report.waits_for.is_some() { Vec::new() } else { line };
+                return Some(Ending::Replaced { by: hello.build, unread });
+            }
+            Ok(ToHub::Hello(hello)) => {
+                self.clients.get(client)?.desktop = hello.desktop;
+                self.clients.send(client, &FromHub::Welcome);
+            }
+            Ok(ToHub::Hook { hello, report }) => {
+                drop(line);
+                self.companions.learn_desktop(hello.desktop);
+                self.on_hook(client, &report);
+            }
+            Ok(ToHub::Call { id, call }) => return self.on_call(client, id, call),
+            // The parser's message could quote a command.
+            Err(_) => self.log("ignored a message that this version cannot read"),
+        }
+        None
+    }
+
+    fn on_closed(&mut self, id: ClientId) {
+        let Some(client) = self.clients.remove(id) else { return };
+        if let Some((agent, decision)) = &client.waits_for {
+            self.on_hook_gone(id, agent, decision);
+        }
+        for session in client.drives {
+            if self.drivers.get(&session) == Some(&id) {
+                self.on_agent_event(session, AgentEvent::Ended);
+            }
+        }
+        if client.reports_presence {
+            self.apply(Input::PresenceLost);
+        }
+        if client.lineage.is_some() {
+            self.apply(Input::ClientLeft(id));
+        }
+    }
+
+    fn publish(&mut self, event: Box<Event>, now: Duration) {
+        match &*event {
+            Event::Resolved(resolution) => self.requests.forget(&resolution.id),
+            Event::SessionEnded { id } => drop(self.drivers.remove(id)),
+            Event::Session { session } if is_active(session.state) => {
+                self.next_sweep.get_or_insert(now + SWEEP_INTERVAL);
+            }
+            _ => {}
+        }
+        self.companions.on_event(&event, self.board.settings());
+        self.clients.broadcast(&FromHub::Event(event));
+    }
+
+    fn end_wait(&mut self, decision: &DecisionId, message: &FromHub) {
+        if let Some(client) = self.waiters.remove(decision) {
+            self.clients.send(client, message);
+        }
+    }
+}
+
+fn is_active(state: SessionState) -> bool {
+    matches!(state, SessionState::Working | SessionState::NeedsYou | SessionState::Stuck)
+}
