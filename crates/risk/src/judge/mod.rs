@@ -1,0 +1,103 @@
+//! Effects → findings: a tier and a clause for each.
+
+mod files;
+
+use std::collections::HashSet;
+
+use beckon_core::tier::Tier;
+
+use crate::effect::{Effect, Kind, Site, Step, Unreadable};
+use crate::place::Ground;
+use crate::rules::Rules;
+
+/// Deleting more named project files than this is losing work rather than tidying.
+const FEW_FILES: usize = 2;
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub tier: Tier,
+    pub kind: Kind,
+    pub clause: Clause,
+    pub aside: bool,
+}
+
+/// Reads "`verb` the `noun` `object` `place``remark`". Clauses that differ only in their object are joined.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Clause {
+    pub verb: String,
+    pub noun: &'static str,
+    pub object: String,
+    /// As whom and on which machine, starting with a space.
+    pub place: String,
+    /// Why it matters, starting with a comma.
+    pub remark: &'static str,
+    /// How much changes, starting with a comma.
+    pub extent: String,
+}
+
+impl Finding {
+    pub fn of(kind: Kind, phrase: &str) -> Finding {
+        Finding {
+            tier: kind.tier(),
+            kind,
+            clause: Clause { verb: phrase.into(), ..Clause::default() },
+            aside: false,
+        }
+    }
+}
+
+/// The rules that we cannot read might have raised the tier.
+pub fn broken_rules() -> Finding {
+    Finding::of(Kind::Unreadable, "cannot be checked against the project's rules, as .beckon.toml is faulty")
+}
+
+pub fn judge(steps: &[Step], ground: &Ground, rules: &Rules) -> Vec<Finding> {
+    let mut seen = HashSet::new();
+    let distinct = steps.iter().filter(|step| steps.len() == 1 || seen.insert(*step));
+    let mut findings: Vec<_> = distinct.filter_map(|step| finding(step, ground, rules)).collect();
+    let is_named_delete =
+        |finding: &Finding| finding.kind == Kind::Clean && finding.clause.noun == files::NAMED_FILE;
+    if findings.iter().filter(|finding| is_named_delete(finding)).count() > FEW_FILES {
+        for finding in findings.iter_mut().filter(|finding| is_named_delete(finding)) {
+            (finding.kind, finding.tier) = (Kind::Delete, Kind::Delete.tier());
+        }
+    }
+    findings
+}
+
+fn finding(step: &Step, ground: &Ground, rules: &Rules) -> Option<Finding> {
+    let said = |phrase: &str| Clause { verb: phrase.into(), ..Clause::default() };
+    let (mut kind, mut clause) = match &step.effect {
+        Effect::File { access, path } => files::judge(*access, path, ground, rules)?,
+        Effect::Act { kind, phrase } => (*kind, said(phrase)),
+        Effect::Ruled { phrase, .. } => (Kind::Ruled, said(phrase)),
+        Effect::UnknownProgram { name } => (
+            Kind::Unknown,
+            Clause { object: name.clone(), remark: ", which Beckon does not know", ..said("runs") },
+        ),
+        Effect::Unreadable(Unreadable::Syntax) => {
+            (Kind::Unreadable, said("runs a command that Beckon cannot parse"))
+        }
+        Effect::Unreadable(Unreadable::TooComplex) => {
+            (Kind::Unreadable, said("runs a command too long or complex for Beckon to read"))
+        }
+    };
+    let mut tier = if let Effect::Ruled { tier, .. } = step.effect { tier } else { kind.tier() };
+    let aside = step.aside && !tier.needs_confirmation();
+    if step.as_root {
+        clause.place.push_str(" as root");
+    }
+    match &step.site {
+        Site::Here => {}
+        Site::Container(name) => clause.place.push_str(&format!(" in {name}")),
+        Site::Remote(name) => clause.place.push_str(&format!(" on {name}")),
+    }
+    if step.site != Site::Here && clause.remark == files::OUTSIDE {
+        clause.remark = "";
+    }
+    if !tier.needs_confirmation() && (step.as_root || matches!(step.site, Site::Remote(_))) {
+        kind = if step.as_root { Kind::System } else { Kind::Remote };
+        tier = kind.tier();
+    }
+    Some(Finding { tier, kind, clause, aside })
+}

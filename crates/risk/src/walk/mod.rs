@@ -1,0 +1,398 @@
+//! Goes through a tree as a shell would, following `cd` and variables, and notes effects instead of causing them.
+
+mod command;
+mod expand;
+mod stream;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use self::stream::Stream;
+use crate::effect::{Access, Effect, Kind, Site, Step, Unreadable};
+use crate::hole::{self, Hole};
+use crate::place::{self, Ground, names};
+use crate::rules::Rules;
+use crate::syntax::{self, Dialect, Node, Word};
+
+/// Roughly bytes handled. Loops, functions and variables can multiply the work that a short text asks for.
+const FUEL: usize = 400_000;
+const FUEL_PER_STEP: usize = 150;
+/// Wrappers, functions and scripts within each other.
+const MOST_LEVELS: usize = 2 * syntax::MAX_DEPTH;
+
+pub struct Walker<'a> {
+    pub ground: &'a Ground,
+    pub rules: &'a Rules,
+    pub steps: Vec<Step>,
+    pub shell: Shell,
+    /// What the next stage of the pipeline does with this one's output.
+    pub output_shows_only_names: bool,
+    /// Where in `steps` the outermost pipeline or command now being walked began.
+    statement_start: Option<usize>,
+    /// What this request has put into files, in case it goes on to run them.
+    written: BTreeMap<String, Stream>,
+    functions: BTreeMap<String, Function>,
+    fuel: usize,
+    level: usize,
+}
+
+/// What a subshell gets a copy of.
+#[derive(Clone)]
+pub struct Shell {
+    pub cwd: String,
+    pub previous_cwd: Option<String>,
+    /// Where we would be if a conditional `cd` had not run.
+    pub doubtful_cwd: Option<String>,
+    pub variables: Rc<BTreeMap<String, Variable>>,
+    pub dialect: Dialect,
+    pub site: Site,
+    pub as_root: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Variable {
+    pub values: Rc<[String]>,
+    pub exported: bool,
+}
+
+#[derive(Clone)]
+struct Function {
+    body: Arc<Node>,
+    was_called: bool,
+    is_running: bool,
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(ground: &'a Ground, rules: &'a Rules) -> Self {
+        let shell = Shell {
+            cwd: ground.cwd.clone(),
+            previous_cwd: None,
+            doubtful_cwd: None,
+            variables: Rc::default(),
+            dialect: Dialect::Bash,
+            site: Site::Here,
+            as_root: false,
+        };
+        Walker {
+            ground,
+            rules,
+            steps: Vec::new(),
+            shell,
+            output_shows_only_names: false,
+            statement_start: None,
+            written: BTreeMap::new(),
+            functions: BTreeMap::new(),
+            fuel: FUEL,
+            level: 0,
+        }
+    }
+
+    /// Every effect of a whole request.
+    pub fn request(mut self, text: &str, dialect: Dialect) -> Vec<Step> {
+        if text.len() > syntax::MAX_BYTES {
+            self.note(Effect::Unreadable(Unreadable::TooComplex), false);
+            return self.steps;
+        }
+        self.script(&hole::cleared(text), dialect, &Stream::Nothing);
+        // A function that is only defined may yet be called by the shell, or by the next request.
+        while let Some(name) =
+            self.functions.iter().find(|(_, function)| !function.was_called).map(|(name, _)| name.clone())
+        {
+            self.call_function(&name, &[Hole::Output.text()], &Stream::Unknown);
+        }
+        self.steps
+    }
+
+    /// Runs text in the current shell, as `eval` does.
+    pub fn script(&mut self, text: &str, dialect: Dialect, input: &Stream) -> Stream {
+        if !self.spend(text.len() * 2) {
+            return Stream::Unknown;
+        }
+        let outer = std::mem::replace(&mut self.shell.dialect, dialect);
+        let output = self.deeper(|walker| walker.node(&syntax::parse(text, dialect), input));
+        self.shell.dialect = outer;
+        output
+    }
+
+    /// Runs text in a new shell, which inherits only what was exported.
+    pub fn child_script(
+        &mut self,
+        text: &str,
+        dialect: Dialect,
+        arguments: &[String],
+        input: &Stream,
+    ) -> Stream {
+        self.subshell(|walker| {
+            Rc::make_mut(&mut walker.shell.variables).retain(|_, variable| variable.exported);
+            if !arguments.is_empty() {
+                walker.set("0", vec![arguments[0].clone()]);
+                walker.set("@", arguments[1..].to_vec());
+            }
+            walker.script(text, dialect, input)
+        })
+    }
+
+    pub fn subshell<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.shell.clone();
+        let result = walk(self);
+        self.shell = outer;
+        result
+    }
+
+    pub fn deeper(&mut self, walk: impl FnOnce(&mut Self) -> Stream) -> Stream {
+        if self.level == MOST_LEVELS {
+            self.note(Effect::Unreadable(Unreadable::TooComplex), false);
+            return Stream::Unknown;
+        }
+        self.level += 1;
+        let output = walk(self);
+        self.level -= 1;
+        output
+    }
+
+    fn node(&mut self, node: &Node, input: &Stream) -> Stream {
+        if !self.spend(8) {
+            return Stream::Unknown;
+        }
+        match node {
+            Node::Command(command) => self.statement(|walker| walker.command(command, input)),
+            Node::Pipeline(stages) => self.statement(|walker| walker.pipeline(stages, input)),
+            Node::Sequence(nodes) => {
+                nodes.iter().fold(Stream::Nothing, |output, node| output.then(self.node(node, input)))
+            }
+            Node::Then(node) => self.conditional(node, input, true),
+            Node::Maybe(node) => Stream::Nothing.or(self.conditional(node, input, false)),
+            Node::Subshell(node) => self.subshell(|walker| walker.node(node, input)),
+            Node::Redirected(node, redirects) => {
+                self.redirected(redirects, input, |walker, input| walker.node(node, input))
+            }
+            Node::For { variable, items, body } => self.each(variable, items, body, input),
+            Node::Function { name, body } => {
+                let is_running = self.functions.get(name).is_some_and(|function| function.is_running);
+                self.functions.insert(
+                    name.clone(),
+                    Function { body: body.clone(), was_called: is_running, is_running },
+                );
+                Stream::Nothing
+            }
+            Node::Expand(words) => {
+                self.fields(words);
+                Stream::Nothing
+            }
+            Node::Value(words) => {
+                let values = self.fields(words);
+                self.reveal_secret_variables(&values, "prints", "");
+                Stream::Names(values)
+            }
+            Node::Unreadable(reason) => {
+                self.note(Effect::Unreadable(*reason), false);
+                Stream::Unknown
+            }
+        }
+    }
+
+    fn statement(&mut self, walk: impl FnOnce(&mut Self) -> Stream) -> Stream {
+        let outer = self.statement_start;
+        self.statement_start = outer.or(Some(self.steps.len()));
+        let output = walk(self);
+        self.statement_start = outer;
+        output
+    }
+
+    fn pipeline(&mut self, stages: &[Node], input: &Stream) -> Stream {
+        if let [only] = stages {
+            return self.node(only, input);
+        }
+        let mut stream = input.clone();
+        for (index, stage) in stages.iter().enumerate() {
+            self.output_shows_only_names = stream::shows_only_names(stage, &stages[index + 1..]);
+            stream = self.subshell(|walker| {
+                if walker.shell.dialect == Dialect::PowerShell {
+                    walker.set("_", stream.items());
+                }
+                walker.node(stage, &stream)
+            });
+            self.spend(stream.size());
+        }
+        stream
+    }
+
+    /// Walks something that may not run, and forgets whatever that leaves in doubt.
+    fn conditional(&mut self, node: &Node, input: &Stream, is_expected: bool) -> Stream {
+        let before = self.shell.clone();
+        let output = self.node(node, input);
+        if !Rc::ptr_eq(&before.variables, &self.shell.variables) {
+            self.spend(self.shell.variables.len() * 8);
+            for (name, variable) in Rc::make_mut(&mut self.shell.variables) {
+                if before
+                    .variables
+                    .get(name)
+                    .map_or(!is_expected, |earlier| earlier.values != variable.values)
+                {
+                    variable.values = [Hole::Variable.named(name)].into();
+                }
+            }
+        }
+        if before.cwd != self.shell.cwd {
+            self.shell.doubtful_cwd = Some(before.cwd);
+        }
+        output
+    }
+
+    fn each(&mut self, variable: &str, items: &[Word], body: &Node, input: &Stream) -> Stream {
+        let mut output = Stream::Nothing;
+        for item in self.fields(items) {
+            self.set(variable, vec![item]);
+            output = output.then(self.node(body, input));
+        }
+        output
+    }
+
+    fn call_function(&mut self, name: &str, arguments: &[String], input: &Stream) -> Option<Stream> {
+        let function = self.functions.get_mut(name)?;
+        let body = function.body.clone();
+        function.was_called = true;
+        if std::mem::replace(&mut function.is_running, true) {
+            if stream::is_fork_bomb(&body) {
+                self.act(Kind::Machine, "starts a fork bomb, which freezes the machine");
+            }
+            self.note(Effect::Unreadable(Unreadable::TooComplex), false);
+            return Some(Stream::Unknown);
+        }
+        let outer = self
+            .shell
+            .variables
+            .get("@")
+            .map_or_else(|| vec![Hole::Output.text()], |outer| outer.values.to_vec());
+        self.set("@", arguments.to_vec());
+        let output = self.deeper(|walker| walker.node(&body, input));
+        self.set("@", outer);
+        self.functions.get_mut(name)?.is_running = false;
+        Some(output)
+    }
+
+    /// Takes from the allowance of work. Once it is gone, the request counts as too complex.
+    pub fn spend(&mut self, amount: usize) -> bool {
+        if self.fuel > 0 && amount >= self.fuel {
+            let effect = Effect::Unreadable(Unreadable::TooComplex);
+            self.steps.push(Step { effect, site: Site::Here, as_root: false, aside: false });
+        }
+        self.fuel = self.fuel.saturating_sub(amount);
+        self.fuel > 0
+    }
+}
+
+/// Noting effects.
+impl Walker<'_> {
+    pub fn act(&mut self, kind: Kind, phrase: impl Into<String>) {
+        self.act_or_aside(kind, phrase.into(), false);
+    }
+
+    pub fn aside(&mut self, kind: Kind, phrase: impl Into<String>) {
+        self.act_or_aside(kind, phrase.into(), true);
+    }
+
+    pub fn act_or_aside(&mut self, kind: Kind, phrase: String, aside: bool) {
+        if kind.changes_working_folder()
+            && self.shell.site == Site::Here
+            && self.ground.is_outside(&self.shell.cwd)
+        {
+            let folder = crate::speak::path(self.ground, &self.shell.cwd);
+            let phrase = format!(
+                "{}, working outside the project in {folder}",
+                phrase.replace("the project", "the code")
+            );
+            return self.note(Effect::Act { kind: Kind::Outside, phrase }, false);
+        }
+        self.note(Effect::Act { kind, phrase }, aside);
+    }
+
+    /// Notes an act ahead of the others of its pipeline, so that it is said before them.
+    pub fn note_first(&mut self, kind: Kind, phrase: String) {
+        self.act(kind, phrase);
+        self.steps[self.statement_start.unwrap_or(0)..].rotate_right(1);
+    }
+
+    pub fn file(&mut self, access: Access, path: &str) {
+        self.file_or_aside(access, path, false);
+    }
+
+    pub fn file_or_aside(&mut self, access: Access, path: &str, aside: bool) {
+        if path.is_empty() || (path == "-" && !access.deletes()) {
+            return;
+        }
+        let hides_contents = self.output_shows_only_names && matches!(access, Access::Read | Access::Search);
+        let access = if hides_contents { Access::Measure } else { access };
+        let resolved = self.resolve(path);
+        if resolved.starts_with("/dev/tcp/") || resolved.starts_with("/dev/udp/") {
+            return crate::programs::network::connect(self, &resolved["/dev/tcp/".len()..], true);
+        }
+        if let Some(cwd) = self.shell.doubtful_cwd.as_ref().filter(|_| access.deletes()) {
+            let path = place::resolve(cwd, path, self.ground.is_windows);
+            // Only a catastrophe is worth raising on a doubt.
+            if place::covers(place::emptied_folder(&path).unwrap_or(&path), &self.ground.project) {
+                self.note(Effect::File { access, path }, true);
+            }
+        }
+        self.note(Effect::File { access, path: resolved }, aside);
+    }
+
+    pub fn note(&mut self, effect: Effect, aside: bool) {
+        let size = if let Effect::File { path, .. } = &effect { path.len() * 2 } else { 0 };
+        if self.spend(FUEL_PER_STEP + size) {
+            self.steps.push(Step {
+                effect,
+                site: self.shell.site.clone(),
+                as_root: self.shell.as_root,
+                aside,
+            });
+        }
+    }
+
+    pub fn resolve(&self, path: &str) -> String {
+        match self.shell.dialect {
+            Dialect::Bash => place::resolve(&self.shell.cwd, path, self.ground.is_windows),
+            Dialect::PowerShell | Dialect::Cmd => place::resolve(&self.shell.cwd, path, true),
+        }
+    }
+
+    pub fn change_folder(&mut self, path: &str) {
+        let folder = self.resolve(path);
+        if path.starts_with('/') {
+            self.shell.doubtful_cwd = None;
+        }
+        self.spend(folder.len());
+        self.shell.previous_cwd = Some(std::mem::replace(&mut self.shell.cwd, folder));
+    }
+
+    pub fn remember_contents(&mut self, path: &str, contents: Stream) {
+        self.spend(contents.size());
+        self.written.insert(self.resolve(path), contents);
+    }
+
+    /// What this request has itself put into a file.
+    pub fn contents(&self, path: &str) -> Option<Stream> {
+        (!self.written.is_empty()).then(|| self.written.get(&self.resolve(path)).cloned()).flatten()
+    }
+
+    /// Whether the current pipeline has read a secret, which it may be about to send.
+    pub fn holds_secrets(&self) -> bool {
+        self.steps[self.statement_start.unwrap_or(0)..].iter().rev().take(8).any(|step| match &step.effect {
+            Effect::File { access, path } => {
+                access.reveals_contents() && names::is_secret(&path.to_lowercase())
+            }
+            Effect::Act { kind, .. } => *kind == Kind::Secret,
+            _ => false,
+        })
+    }
+
+    /// Notes "`verb` the secret NAME`tail`" for each secret variable in `words`.
+    pub fn reveal_secret_variables(&mut self, words: &[String], verb: &str, tail: &str) {
+        for name in
+            words.iter().flat_map(|word| hole::variables(word)).filter(|name| names::is_secret_variable(name))
+        {
+            self.act(Kind::Secret, format!("{verb} the secret {}{tail}", crate::speak::name(name)));
+        }
+    }
+}
