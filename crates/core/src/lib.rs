@@ -5,6 +5,7 @@ pub mod alert;
 pub mod answer;
 mod attention;
 pub mod board;
+pub mod check;
 pub mod decision;
 pub mod event;
 pub mod ids;

@@ -1,7 +1,7 @@
 //! Writing files so that nobody else can read ours and nobody sees half of one.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 pub use crate::platform::{create_private_folder, private_file};
@@ -21,6 +21,28 @@ pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.as_file().sync_all()?;
     draft.persist(target)?;
     Ok(())
+}
+
+/// Undoes a [`replace`] that made the file, and its folder too if nothing else is in it. A link stays.
+pub fn remove_with_empty_folder(path: &Path) -> io::Result<()> {
+    fs::remove_file(follow_links(path)?)?;
+    let _ = path.parent().map(fs::remove_dir);
+    Ok(())
+}
+
+/// At most `limit` bytes of a regular file. Opening anything else, such as a pipe, could wait for ever.
+pub fn read_part(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let found = fs::metadata(path)?;
+    if !found.is_file() {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    let mut bytes = Vec::with_capacity(found.len().saturating_sub(offset).min(limit) as usize);
+    if found.len() > offset {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.take(limit).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
 }
 
 /// Opens a file that exists only to be locked.

@@ -1,5 +1,6 @@
 //! How to reach the hub, and what every one of Beckon's processes needs to know about the machine.
 
+pub mod children;
 pub mod client;
 pub mod environment;
 pub mod files;

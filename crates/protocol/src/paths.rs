@@ -79,7 +79,7 @@ impl Paths {
 }
 
 /// FNV-1a. Unlike the standard hasher it is the same in every build, which a name shared between versions needs.
-pub(crate) fn stable_hash(path: &Path) -> u64 {
+pub fn stable_hash(bytes: &[u8]) -> u64 {
     let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    path.as_os_str().as_encoded_bytes().iter().fold(0xcbf2_9ce4_8422_2325, step)
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
 }

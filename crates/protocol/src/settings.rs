@@ -66,7 +66,10 @@ pub fn set(path: &Path, key: &str, typed: &str) -> Result<(), Error> {
     }
     *slot = Item::Value(value);
 
-    let changed = document.to_string();
+    // The library drops a byte order mark and writes plain line ends.
+    let mark = if text.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let changed = format!("{mark}{document}").replace("\r\n", "\n").replace('\n', line_end);
     if let Err(error) = toml_edit::de::from_str::<Settings>(&changed) {
         // Blame the file if it was already wrong.
         load(path)?;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Seconds;
 use crate::alert::AlertKind;
+use crate::check::Check;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -47,6 +48,18 @@ impl Default for AlertSettings {
 }
 
 impl AlertSettings {
+    /// A note for each kind that is switched off.
+    pub fn checks(&self) -> impl Iterator<Item = Check> {
+        use AlertKind::*;
+        [Permission, Question, Plan, Finished, Failed, Stuck]
+            .into_iter()
+            .filter(|kind| !self.is_on(*kind))
+            .map(|kind| {
+                let name = format!("alerts.{kind:?}").to_lowercase();
+                Check::note(format!("{name} is off. `beckon config set {name} true` turns it on."))
+            })
+    }
+
     pub fn is_on(&self, kind: AlertKind) -> bool {
         match kind {
             AlertKind::Permission => self.permission,

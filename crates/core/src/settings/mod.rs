@@ -1,6 +1,7 @@
 //! Everything that a user can set, with its default. One section a file.
 
 pub mod alerts;
+pub mod desk;
 pub mod quiet_hours;
 pub mod risk;
 pub mod sound;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub alerts: alerts::AlertSettings,
+    pub desk: desk::DeskSettings,
     pub sound: sound::SoundSettings,
     pub risk: risk::RiskSettings,
 }

@@ -18,7 +18,10 @@ const MAX_FOLDER_BYTES: usize = 85;
 pub fn runtime_folder(beckon_home: Option<&Path>) -> PathBuf {
     match beckon_home {
         Some(folder) if folder.as_os_str().len() <= MAX_FOLDER_BYTES => folder.join("run"),
-        Some(folder) => format!("/tmp/beckon-{}-{:016x}", user_id(), stable_hash(folder)).into(),
+        Some(folder) => {
+            format!("/tmp/beckon-{}-{:016x}", user_id(), stable_hash(folder.as_os_str().as_encoded_bytes()))
+                .into()
+        }
         None => format!("/tmp/beckon-{}", user_id()).into(),
     }
 }

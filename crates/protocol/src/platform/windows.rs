@@ -26,7 +26,7 @@ pub fn runtime_folder(beckon_home: Option<&Path>) -> PathBuf {
 }
 
 pub fn socket_path(runtime: &Path) -> PathBuf {
-    format!(r"\\.\pipe\beckon-{:016x}", stable_hash(runtime)).into()
+    format!(r"\\.\pipe\beckon-{:016x}", stable_hash(runtime.as_os_str().as_encoded_bytes())).into()
 }
 
 /// Any user can create a pipe of any name, so the server must be the process named in our own folder.

@@ -1,0 +1,51 @@
+//! The end of a session's transcript: the quickest sign of an answer in the terminal, and the session's title.
+
+use std::path::Path;
+
+use beckon_protocol::files;
+use memchr::memmem;
+use serde_json::Value;
+
+/// The hub's thread reads these, so each read is bounded.
+const NEWS_LIMIT_BYTES: u64 = 1 << 20;
+const TITLE_WINDOW_BYTES: u64 = 1 << 16;
+
+pub fn length(path: &Path) -> u64 {
+    path.metadata().map_or(0, |found| found.len())
+}
+
+/// The whole lines after `offset`, which moves past them. A huge line comes in pieces.
+pub fn news(path: &Path, offset: &mut u64) -> Vec<u8> {
+    let mut bytes = files::read_part(path, *offset, NEWS_LIMIT_BYTES).unwrap_or_default();
+    let in_pieces = if bytes.len() as u64 == NEWS_LIMIT_BYTES { bytes.len() } else { 0 };
+    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(in_pieces, |end| end + 1));
+    *offset += bytes.len() as u64;
+    bytes
+}
+
+/// Whether these lines say that the call has started or has its result.
+pub fn settles(news: &[u8], call: &str) -> bool {
+    lines_with(news, &format!("\"{call}\"")).any(|line| {
+        let is_call = |block: &Value| block["type"] == "tool_result" && block["tool_use_id"] == call;
+        serde_json::from_slice::<Value>(line).is_ok_and(|record| {
+            (record["type"] == "call-started" && record["toolUseId"] == call)
+                || record["message"]["content"].as_array().is_some_and(|blocks| blocks.iter().any(is_call))
+        })
+    })
+}
+
+/// The latest name that the user gave the session, and the latest that the model did.
+pub fn titles(path: &Path) -> (Option<String>, Option<String>) {
+    let start = length(path).saturating_sub(TITLE_WINDOW_BYTES);
+    let tail = files::read_part(path, start, TITLE_WINDOW_BYTES).unwrap_or_default();
+    let records: Vec<Value> =
+        lines_with(&tail, "-title\"").filter_map(|line| serde_json::from_slice(line).ok()).collect();
+    let latest =
+        |field: &str| records.iter().rev().find_map(|record| record[field].as_str()).map(str::to_owned);
+    (latest("customTitle"), latest("aiTitle"))
+}
+
+fn lines_with<'a>(bytes: &'a [u8], mark: &str) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    let finder = memmem::Finder::new(mark).into_owned();
+    bytes.split(|byte| *byte == b'\n').filter(move |line| finder.find(line).is_some())
+}

@@ -1,0 +1,267 @@
+//! One session: its turn, its open tool calls, and which of them each request belongs to.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use beckon_core::ids::DecisionId;
+use beckon_core::request::{AgentEvent, Request, Withdrawal};
+use beckon_core::session::SessionFacts;
+use beckon_protocol::messages::HookReport;
+use beckon_protocol::watcher::{Finding, Findings};
+
+use super::ask::{Ask, Memo, Signs};
+use crate::claude::report::{Audience, CallMark, Happening, Report};
+use crate::claude::session_file::{self, Status};
+use crate::claude::{ID, NAME, transcript};
+
+/// A turn whose closing events never come must not grow this for ever.
+const OPEN_CALLS_KEPT: usize = 256;
+/// The session file can lag behind the event that begins a turn.
+const SILENCE_BEFORE_IDLE: Duration = Duration::from_millis(1500);
+
+pub struct Session {
+    facts: SessionFacts,
+    is_named_by_user: bool,
+    transcript: Option<PathBuf>,
+    transcript_offset: u64,
+    session_file: Option<PathBuf>,
+    /// Those that no request has claimed, oldest first.
+    open_calls: VecDeque<OpenCall>,
+    asks: Vec<Ask>,
+    /// When it was last heard from, while it works.
+    working: Option<Duration>,
+}
+
+struct OpenCall {
+    id: String,
+    subagent: Option<String>,
+    mark: CallMark,
+}
+
+impl Session {
+    pub fn new(report: &Report, findings: &mut Findings) -> Session {
+        let mut facts = SessionFacts::new(ID, NAME, &report.session, report.folder.clone());
+        (facts.place, facts.title) = (report.place.clone(), report.title.clone());
+        findings.push(Finding::Session(facts.clone()));
+        let mut session = Session {
+            facts,
+            is_named_by_user: false,
+            transcript: None,
+            transcript_offset: 0,
+            session_file: None,
+            open_calls: VecDeque::new(),
+            asks: Vec::new(),
+            working: None,
+        };
+        // As after a restart of the hub.
+        if matches!(report.happening, Happening::CallBegan { .. } | Happening::CallsEnded { .. }) {
+            session.work(findings);
+        }
+        session
+    }
+
+    pub fn on_report(&mut self, report: Report, hook: &HookReport, findings: &mut Findings) {
+        self.learn(&report, findings);
+        self.working = self.working.map(|_| findings.now);
+        let subagent = report.subagent;
+        match report.happening {
+            Happening::Started => {}
+            Happening::Prompted => self.work(findings),
+            Happening::CallBegan { id, call } => {
+                if subagent.is_none() {
+                    self.work(findings);
+                }
+                if self.open_calls.len() == OPEN_CALLS_KEPT {
+                    self.open_calls.pop_front();
+                }
+                self.open_calls.push_back(OpenCall { id, subagent, mark: call });
+            }
+            Happening::Asks { request, call, audience } => {
+                self.ask(request, subagent, &call, audience, hook, findings)
+            }
+            Happening::CallsEnded { ids } => {
+                self.open_calls.retain(|call| !ids.contains(&call.id));
+                let has_ended = |ask: &Ask| ask.call.as_ref().is_some_and(|call| ids.contains(call));
+                self.withdraw(has_ended, Withdrawal::AnsweredInAgent, findings);
+            }
+            Happening::FormOpened { request, server } => {
+                self.asks.push(Ask::form(request, subagent, server, &self.facts.id, findings));
+            }
+            Happening::FormClosed { server } => {
+                let oldest = self
+                    .asks
+                    .iter()
+                    .find(|ask| ask.form_of.as_ref() == Some(&server))
+                    .map(|ask| ask.id.clone());
+                self.withdraw(|ask| Some(&ask.id) == oldest.as_ref(), Withdrawal::AnsweredInAgent, findings);
+            }
+            Happening::Stopped { subagents_work_on: true, .. } => {
+                self.end_thread(&None, findings);
+                findings
+                    .push(Finding::Note(format!("{}: no alert, since its subagents work on", self.facts.id)));
+            }
+            Happening::Stopped { reply, .. } => self.end_turn(AgentEvent::Finished { reply }, findings),
+            Happening::Failed { .. } | Happening::Interrupted | Happening::SubagentStopped
+                if subagent.is_some() =>
+            {
+                self.end_thread(&subagent, findings);
+            }
+            Happening::Failed { cause } => self.end_turn(AgentEvent::Failed { cause }, findings),
+            Happening::Interrupted => self.end_turn(AgentEvent::Idle, findings),
+            Happening::SubagentStopped => {}
+            Happening::Ended => {
+                self.withdraw(|_| true, Withdrawal::NoLongerWaiting, findings);
+                findings.event(&self.facts.id, AgentEvent::Ended);
+            }
+        }
+    }
+
+    pub fn review_asks(&mut self, findings: &mut Findings) {
+        if let Some(path) = &self.transcript {
+            let news = transcript::news(path, &mut self.transcript_offset);
+            let is_settled =
+                |ask: &Ask| ask.call.as_ref().is_some_and(|call| transcript::settles(&news, call));
+            self.withdraw(is_settled, Withdrawal::AnsweredInAgent, findings);
+        }
+        let status = self.status();
+        let dialogs_known = self.asks.iter().filter(|ask| ask.explains_a_dialog()).count();
+        let session = &self.facts.id;
+        self.asks.retain_mut(|ask| {
+            let is_explained = dialogs_known > usize::from(ask.explains_a_dialog());
+            ask.review(&Signs { session, status, is_explained }, findings).is_continue()
+        });
+    }
+
+    /// Older versions send nothing on Esc, and none does when the last background subagent is stopped by hand.
+    pub fn notice_silent_end(&mut self, findings: &mut Findings) {
+        let is_silent = self.working.is_some_and(|heard| findings.now >= heard + SILENCE_BEFORE_IDLE);
+        if is_silent && self.status() == Status::Idle {
+            self.end_turn(AgentEvent::Idle, findings);
+        }
+    }
+
+    pub fn on_hook_gone(&mut self, decision: &DecisionId, findings: &mut Findings) {
+        let is_provable = self.status() != Status::Absent;
+        match self.asks.iter_mut().find(|ask| ask.id == *decision) {
+            Some(ask) if is_provable && ask.explains_a_dialog() => ask.lose_hook(findings.now),
+            _ => self.withdraw(|ask| ask.id == *decision, Withdrawal::NoLongerWaiting, findings),
+        }
+    }
+
+    pub fn on_let_go(&mut self, decision: &DecisionId) {
+        self.asks.iter_mut().filter(|ask| ask.id == *decision).for_each(Ask::on_let_go);
+    }
+
+    pub fn on_resolved(&mut self, decision: &DecisionId) {
+        self.asks.retain(|ask| ask.id != *decision);
+    }
+
+    pub fn has_ask(&self, decision: &DecisionId) -> bool {
+        self.asks.iter().any(|ask| ask.id == *decision)
+    }
+
+    pub fn is_working(&self) -> bool {
+        self.working.is_some()
+    }
+
+    fn learn(&mut self, report: &Report, findings: &mut Findings) {
+        if report.subagent.is_none() || self.transcript.is_none() {
+            self.transcript.clone_from(&report.transcript);
+        }
+        let is_told = matches!(
+            report.happening,
+            Happening::Asks { .. } | Happening::Stopped { .. } | Happening::Failed { .. }
+        );
+        let (by_user, by_model) =
+            self.transcript.as_deref().filter(|_| is_told).map(transcript::titles).unwrap_or_default();
+        let by_user = report.title.clone().or(by_user);
+        self.is_named_by_user |= by_user.is_some();
+        let title =
+            by_user.or(by_model.filter(|_| !self.is_named_by_user)).or_else(|| self.facts.title.clone());
+        // A resumed session keeps its id in a new process.
+        let has_moved = report.place.process.is_some() && report.place != self.facts.place;
+        if report.session_file.is_some() {
+            self.session_file.clone_from(&report.session_file);
+        }
+        if has_moved {
+            self.facts.place = report.place.clone();
+        }
+        if has_moved || title != self.facts.title {
+            self.facts.title = title;
+            findings.push(Finding::Session(self.facts.clone()));
+        }
+    }
+
+    fn ask(
+        &mut self,
+        request: Request,
+        subagent: Option<String>,
+        mark: &CallMark,
+        audience: Audience,
+        hook: &HookReport,
+        findings: &mut Findings,
+    ) {
+        let status = self.status();
+        if audience == Audience::Nobody || (audience == Audience::Doubtful && status == Status::Absent) {
+            findings
+                .push(Finding::Note(format!("{}: no alert, since that run has nobody to ask", request.id)));
+            return findings.push(Finding::Release(request.id));
+        }
+        let remembered = hook.memo.clone().and_then(|memo| serde_json::from_value(memo).ok());
+        let memo = remembered.unwrap_or_else(|| Memo {
+            call: self.claim_call(&subagent, mark),
+            transcript_offset: self.transcript.as_deref().map_or(0, transcript::length),
+        });
+        if self.asks.is_empty() || memo.transcript_offset < self.transcript_offset {
+            self.transcript_offset = memo.transcript_offset;
+        }
+        if subagent.is_none() {
+            self.working = Some(findings.now);
+        }
+        // While no hub ran, the terminal may have answered.
+        let may_be_stale = hook.resumed && subagent.is_none() && status != Status::Absent;
+        let is_trusted = audience == Audience::Likely && !may_be_stale;
+        self.asks.push(Ask::held(request, subagent, memo, is_trusted, &self.facts.id, findings));
+        self.review_asks(findings);
+    }
+
+    /// Another hook may have rewritten the input, so the only open call of that tool will do too.
+    fn claim_call(&mut self, subagent: &Option<String>, mark: &CallMark) -> Option<String> {
+        let calls = self.open_calls.iter().enumerate();
+        let alike: Vec<_> =
+            calls.filter(|(_, call)| call.subagent == *subagent && call.mark.tool == mark.tool).collect();
+        let (index, _) = alike
+            .iter()
+            .find(|(_, call)| call.mark == *mark)
+            .or(alike.first().filter(|_| alike.len() == 1))?;
+        self.open_calls.remove(*index).map(|call| call.id)
+    }
+
+    fn work(&mut self, findings: &mut Findings) {
+        self.working = Some(findings.now);
+        findings.event(&self.facts.id, AgentEvent::Working);
+    }
+
+    fn end_turn(&mut self, ending: AgentEvent, findings: &mut Findings) {
+        self.working = None;
+        self.end_thread(&None, findings);
+        findings.event(&self.facts.id, ending);
+    }
+
+    /// A subagent's requests outlive the main thread's turn.
+    fn end_thread(&mut self, subagent: &Option<String>, findings: &mut Findings) {
+        self.open_calls.retain(|call| call.subagent != *subagent);
+        self.withdraw(|ask| ask.subagent == *subagent, Withdrawal::NoLongerWaiting, findings);
+    }
+
+    fn withdraw(&mut self, is_over: impl Fn(&Ask) -> bool, why: Withdrawal, findings: &mut Findings) {
+        for ask in self.asks.extract_if(.., |ask| is_over(ask)) {
+            ask.end(&self.facts.id, why, findings);
+        }
+    }
+
+    fn status(&self) -> Status {
+        session_file::status(self.session_file.as_deref())
+    }
+}

@@ -1,0 +1,23 @@
+//! Linux and macOS.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+pub const CLAUDE_MANAGED_SETTINGS: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
+} else {
+    "/etc/claude-code/managed-settings.json"
+};
+
+/// The only form that stays silent when the program is missing or crashes.
+pub fn hook_handler(program: &str, agent: &str) -> Value {
+    let quoted = program.replace('\'', r"'\''");
+    json!({"type": "command", "command": format!("'{quoted}' hook {agent} 2>/dev/null || true")})
+}
+
+/// The program that a handler would run, if it began as ours.
+pub fn hook_program(handler: &Value) -> Option<PathBuf> {
+    let (quoted, _) = handler["command"].as_str()?.strip_prefix('\'')?.rsplit_once("' hook ")?;
+    Some(quoted.replace(r"'\''", "'").into())
+}

@@ -1,0 +1,163 @@
+//! The command line, as typed. Help and completions come from this one definition.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+/// Tells you when a coding agent needs you, says what it wants and how risky that is, and takes your answer.
+///
+/// Try `beckon demo`, then `beckon setup`. With no command, shows the status.
+#[derive(Parser)]
+#[command(name = "beckon", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub status: StatusArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Let a scripted agent ask you a few things; needs no account
+    Demo,
+    /// Add Beckon's hooks to an agent's settings
+    Setup(SetupArgs),
+    /// Take Beckon's hooks out again
+    Remove(SetupArgs),
+    /// List the sessions, and the decisions that wait
+    Status(StatusArgs),
+    /// Follow every session, and answer in this terminal
+    Watch {
+        /// Print one JSON event a line instead
+        #[arg(long)]
+        json: bool,
+    },
+    /// Answer one decision
+    Answer(AnswerArgs),
+    /// Say what a shell command would do and how risky it is, without running it
+    Risk(RiskArgs),
+    /// Silence sounds and unprompted speech
+    Mute {
+        /// Such as 30m or 2h; a bare number is minutes. Without it, until `beckon unmute`
+        duration: Option<String>,
+    },
+    /// End a mute
+    Unmute,
+    /// Show and play a test alert
+    Test {
+        #[arg(ignore_case = true, default_value = "permission")]
+        kind: TestKind,
+    },
+    /// Check every link of the chain, and say how to mend each fault
+    Doctor,
+    /// Read and change settings
+    #[command(subcommand)]
+    Config(ConfigCommand),
+    /// Run or stop the background process, which otherwise starts when needed
+    #[command(subcommand)]
+    Hub(HubCommand),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// What an agent runs: its payload on stdin, the answer on stdout
+    Hook { agent: String },
+    /// A child process of the hub
+    #[command(hide = true)]
+    Companion { name: String },
+}
+
+#[derive(Args)]
+pub struct SetupArgs {
+    /// Such as claude. Without it, every agent that is installed
+    pub agent: Option<String>,
+    /// For the project in this folder alone
+    #[arg(long)]
+    pub project: bool,
+    /// Do not ask before changing the file
+    #[arg(long, short)]
+    pub yes: bool,
+    /// Show the change, and stop
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct StatusArgs {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// List the ended decisions of the open sessions instead
+    #[arg(long)]
+    pub recent: bool,
+}
+
+#[derive(Args)]
+pub struct AnswerArgs {
+    /// From `beckon status`
+    pub id: String,
+    /// allow, deny, or another choice's id or number. One for each question; 1,3 picks several
+    #[arg(required = true)]
+    pub choice: Vec<String>,
+    /// Take both steps of a high or critical risk at once
+    #[arg(long)]
+    pub confirm: bool,
+    /// The reason for a denial, or the text of each `other` answer in turn
+    #[arg(long, short, value_name = "TEXT", allow_hyphen_values = true)]
+    pub message: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct RiskArgs {
+    /// The project that the command would run in [default: this folder]
+    #[arg(long, value_name = "DIR")]
+    pub cwd: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Read {"command"} lines from stdin, and print one verdict a line
+    #[arg(long, conflicts_with_all = ["command", "details"])]
+    pub jsonl: bool,
+    /// Also say what is at stake, such as how many files a delete covers
+    #[arg(long)]
+    pub details: bool,
+    /// Read the command as PowerShell
+    #[arg(long)]
+    pub powershell: bool,
+    /// In quotes, as one argument
+    #[arg(required_unless_present = "jsonl")]
+    pub command: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum TestKind {
+    #[value(alias = "needs-you")]
+    Permission,
+    #[value(alias = "high-risk")]
+    High,
+    Question,
+    Plan,
+    Finished,
+    Failed,
+    Stuck,
+}
+
+#[derive(Subcommand)]
+pub enum ConfigCommand {
+    /// Print one setting, or all of them
+    Get { key: Option<String> },
+    /// Change one setting
+    Set {
+        key: String,
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Print where the settings file is
+    Path,
+}
+
+#[derive(Subcommand)]
+pub enum HubCommand {
+    /// Run the hub in the foreground
+    Run,
+    /// Stop the hub. Agents fall back to their own prompts
+    Stop,
+}

@@ -1,0 +1,67 @@
+//! `beckon status`.
+
+use anyhow::Result;
+use beckon_core::decision::Decision;
+use beckon_core::session::SessionState;
+use beckon_core::wording;
+use beckon_protocol::client::{Client, Error, Hub};
+use beckon_protocol::messages::{Call, Response};
+use beckon_protocol::paths::Paths;
+
+use crate::cli::StatusArgs;
+use crate::output::{say, say_json};
+
+pub fn run(paths: &Paths, arguments: &StatusArgs) -> Result<()> {
+    let hub = super::connect(paths)?;
+    if arguments.recent {
+        return recent(&hub, arguments.json);
+    }
+    let mut board = hub.status()?;
+    if arguments.json {
+        return say_json(&board);
+    }
+    board.decisions.iter().for_each(describe);
+    board.sessions.sort_by_key(|session| session.state != SessionState::NeedsYou);
+    board.sessions.iter().map(wording::session_line).for_each(say);
+    if board.sessions.is_empty() {
+        say(
+            "No agent is running. `beckon setup` connects your agents, and `beckon demo` shows how it works.",
+        );
+    }
+    if !board.decisions.is_empty() {
+        say("Answer with `beckon watch`, or with `beckon answer ID NUMBER`.");
+    }
+    board.muted.map(super::mute::describe).into_iter().for_each(say);
+    Ok(())
+}
+
+fn describe(decision: &Decision) {
+    say(format!("{} ID {}", decision.words.line(), decision.id));
+    decision.preview.iter().for_each(|preview| say(format!("    {preview}")));
+    for step in 0..decision.steps() {
+        if decision.steps() > 1 {
+            say(format!("Question {}: {}", step + 1, decision.questions[step].text));
+        }
+        for (choice, number) in decision.choices_at(step).iter().zip(1..) {
+            say(format!("  {number}. {}", wording::choice_line(choice)));
+        }
+    }
+    if decision.choices.is_empty() {
+        say(wording::answer_in_agent(&decision.words));
+    }
+    say("");
+}
+
+fn recent(hub: &Client, json: bool) -> Result<()> {
+    let Response::PastDecisions(past) = hub.call(Call::PastDecisions)? else {
+        return Err(Error::Unexpected.into());
+    };
+    if json {
+        return say_json(&serde_json::json!({"recent": past}));
+    }
+    if past.is_empty() {
+        say("No decision has ended in the sessions that are open.");
+    }
+    past.iter().for_each(|decision| say(format!("{} {}", decision.words.line(), decision.outcome)));
+    Ok(())
+}

@@ -1,0 +1,16 @@
+//! The hub's child processes.
+
+use anyhow::{Result, bail};
+use beckon_hub::Companion;
+use beckon_protocol::paths::Paths;
+
+pub fn all() -> Vec<Companion> {
+    vec![Companion { name: "desk", is_needed_for: beckon_desk::is_needed_for }]
+}
+
+pub fn run(name: &str, paths: &Paths) -> Result<()> {
+    match name {
+        "desk" => Ok(beckon_desk::run(paths)?),
+        _ => bail!("There is no companion named {name}."),
+    }
+}

@@ -1,0 +1,92 @@
+//! Reads keys one at a time from a terminal, or lines from a pipe.
+
+use std::io::{self, BufRead, IsTerminal};
+
+use beckon_core::keys::Key;
+use crossterm::event::{
+    self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyEventKind, KeyModifiers,
+};
+use crossterm::{execute, terminal};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Press {
+    Key(Key),
+    /// From a pipe.
+    Line(String),
+    /// Ctrl+C.
+    Interrupt,
+    /// Ctrl+D, or a terminal that has gone.
+    Quit,
+    EndOfPipe,
+}
+
+/// Puts the terminal back as it was when dropped.
+pub struct Keyboard {
+    is_raw: bool,
+}
+
+impl Keyboard {
+    /// `send` runs on another thread.
+    pub fn start(send: impl Fn(Press) + Send + 'static) -> io::Result<Keyboard> {
+        let is_raw = io::stdin().is_terminal() && io::stdout().is_terminal();
+        if is_raw {
+            terminal::enable_raw_mode()?;
+            // So that a pasted "1" and line break can never answer. Old Windows consoles refuse it.
+            let _ = execute!(io::stdout(), EnableBracketedPaste);
+        }
+        std::thread::spawn(move || if is_raw { read_keys(send) } else { read_lines(send) });
+        Ok(Keyboard { is_raw })
+    }
+
+    pub fn is_raw(&self) -> bool {
+        self.is_raw
+    }
+}
+
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        if self.is_raw {
+            let _ = execute!(io::stdout(), DisableBracketedPaste);
+            let _ = terminal::disable_raw_mode();
+        }
+    }
+}
+
+fn read_keys(send: impl Fn(Press)) {
+    while let Ok(event) = event::read() {
+        press(event).into_iter().for_each(&send);
+    }
+    send(Press::Quit);
+}
+
+fn read_lines(send: impl Fn(Press)) {
+    for line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+        send(Press::Line(
+            String::from_utf8_lossy(&line).trim_start_matches('\u{FEFF}').trim_end().to_owned(),
+        ));
+    }
+    send(Press::EndOfPipe);
+}
+
+fn press(event: Event) -> Option<Press> {
+    let key = match event {
+        Event::Key(key) if key.kind != KeyEventKind::Release => key,
+        Event::Paste(text) => return Some(Press::Key(Key::Paste(text))),
+        _ => return None,
+    };
+    // Windows reports AltGr as Ctrl and Alt together.
+    let chord = key.modifiers.intersection(KeyModifiers::CONTROL | KeyModifiers::ALT);
+    Some(Press::Key(match (key.code, chord) {
+        (KeyCode::Char('c'), KeyModifiers::CONTROL) => return Some(Press::Interrupt),
+        (KeyCode::Char('d'), KeyModifiers::CONTROL) => return Some(Press::Quit),
+        (KeyCode::Enter, _) | (KeyCode::Char('j'), KeyModifiers::CONTROL) => Key::Enter,
+        (KeyCode::Backspace, _) | (KeyCode::Char('h'), KeyModifiers::CONTROL) => Key::Backspace,
+        (KeyCode::Char(_), KeyModifiers::CONTROL | KeyModifiers::ALT) => return None,
+        (KeyCode::Char(character), _) => Key::Char(character),
+        (KeyCode::Up, _) => Key::Up,
+        (KeyCode::Down, _) => Key::Down,
+        (KeyCode::Esc, _) => Key::Escape,
+        (KeyCode::Tab, _) => Key::Tab,
+        _ => return None,
+    }))
+}

@@ -1,0 +1,19 @@
+//! The keyboard surface. Its output is linear text, with no redraws, so that a screen reader can follow it.
+
+mod keyboard;
+mod panel;
+mod screen;
+mod watch;
+
+pub use self::keyboard::{Keyboard, Press};
+pub use self::panel::Panel;
+pub use self::screen::Screen;
+pub use self::watch::{Until, watch};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Hub(#[from] beckon_protocol::client::Error),
+    #[error("Could not use this terminal: {0}.")]
+    Terminal(#[from] std::io::Error),
+}

@@ -1,0 +1,218 @@
+//! The board's decisions, one at a time: prints each, and turns keys into answers.
+
+use std::time::{Duration, Instant};
+
+use beckon_core::answer::{Answer, Verdict, Via};
+use beckon_core::decision::Decision;
+use beckon_core::event::{Event, Snapshot};
+use beckon_core::ids::{DecisionId, SessionId};
+use beckon_core::keys::{Effect, Key, Menu};
+use beckon_core::wording;
+use beckon_protocol::client::Hub;
+use beckon_protocol::follower::Follower;
+use beckon_protocol::messages::Call;
+
+use crate::screen::Screen;
+
+pub struct Panel {
+    pub screen: Screen,
+    /// Set to leave out every other session.
+    pub only: Option<SessionId>,
+    hub: Follower,
+    board: Snapshot,
+    menu: Option<Menu>,
+    /// The decision that the hub was last told is being dealt with here.
+    attended: Option<DecisionId>,
+    began: Instant,
+}
+
+impl Panel {
+    pub fn new(hub: Follower, screen: Screen, only: Option<SessionId>) -> Panel {
+        Panel {
+            screen,
+            only,
+            hub,
+            board: Snapshot::default(),
+            menu: None,
+            attended: None,
+            began: Instant::now(),
+        }
+    }
+
+    pub fn on_event(&mut self, event: &Event) {
+        match event {
+            Event::Asked { decision }
+                if self.is_mine(decision) && self.other_than(&decision.id).is_some() =>
+            {
+                self.interject(&format!("Also waiting: {} Press N for it.", decision.words.line()));
+            }
+            Event::Changed { decision } if self.is_showing(&decision.id) => {
+                self.screen.line(&wording::answer_in_agent(&decision.words));
+                self.menu = Some(Menu::new(decision.clone(), Via::Terminal, self.now()));
+            }
+            Event::Confirming { id, choice, words } if self.is_showing(id) => {
+                let now = self.now();
+                self.drive(|menu| menu.ask_to_confirm(choice, words, now));
+            }
+            Event::Resolved(resolution) if self.is_showing(&resolution.id) => {
+                self.screen.line(&resolution.outcome);
+                self.menu = None;
+            }
+            Event::Resolved(resolution) => {
+                if let Some(ended) = self.board.decision(&resolution.id).filter(|ended| self.is_mine(ended)) {
+                    self.interject(&format!(
+                        "No longer waiting: {} {}",
+                        ended.words.line(),
+                        resolution.outcome
+                    ));
+                }
+            }
+            Event::Finished(notice) | Event::Failed(notice) | Event::Stuck(notice) if self.only.is_none() => {
+                self.interject(&notice.words.line());
+            }
+            // After a restart of the hub, hooks bring their requests back, and each is presented afresh.
+            Event::Snapshot(_) => (self.menu, self.attended) = (None, None),
+            _ => {}
+        }
+        self.board.apply(event);
+        if self.menu.is_none() {
+            self.show_next();
+        }
+    }
+
+    pub fn press(&mut self, key: Key) {
+        let now = self.now();
+        self.attend(self.menu.as_ref().map(|menu| menu.decision().id.clone()));
+        self.drive(|menu| menu.press(key, now));
+    }
+
+    /// A whole line from a pipe: text where text is being typed, else keys.
+    pub fn enter_line(&mut self, line: &str) {
+        let is_typing = self.menu.as_ref().is_some_and(|menu| menu.draft().is_some());
+        let keys = line.chars().filter(|character| !matches!(character, ' ' | ',')).map(Key::Char);
+        let is_command =
+            !is_typing && line.len() == 1 && !line.starts_with(|first: char| first.is_ascii_digit());
+        let is_numbers = line.chars().all(|character| matches!(character, '0'..='9' | ' ' | ','));
+        match (is_typing, is_command || is_numbers) {
+            (true, _) => self.press(Key::Paste(line.to_owned())),
+            // As keys, "12" would be choice 2.
+            (false, true) if line.split([' ', ',']).all(|word| word.len() <= 1) => {
+                keys.for_each(|key| self.press(key))
+            }
+            (false, _) => return self.screen.line("Type the number of a choice, or H for help."),
+        }
+        if !is_command {
+            self.press(Key::Enter);
+        }
+    }
+
+    /// How long until [`Panel::tick`] has something to do.
+    pub fn patience(&self) -> Option<Duration> {
+        Some(self.menu.as_ref()?.deadline()?.saturating_sub(self.now()))
+    }
+
+    pub fn tick(&mut self) {
+        let now = self.now();
+        self.drive(|menu| menu.tick(now));
+    }
+
+    /// The decision in hand.
+    pub fn decision(&self) -> Option<&Decision> {
+        self.menu.as_ref().map(Menu::decision)
+    }
+
+    fn drive(&mut self, step: impl FnOnce(&mut Menu) -> Vec<Effect>) {
+        let Some(menu) = &mut self.menu else { return };
+        let (effects, id, session) =
+            (step(menu), menu.decision().id.clone(), menu.decision().session.clone());
+        for effect in effects {
+            match effect {
+                Effect::Present => self.present(),
+                Effect::Say(words) => self.screen.line(&words),
+                Effect::AskForText(words) => {
+                    self.screen.line(&words);
+                    self.screen.text("> ");
+                }
+                Effect::Typed(text) => self.screen.text(&text),
+                Effect::Erased(character) => self.screen.erase(character),
+                Effect::Send(answer) => self.send(answer),
+                Effect::ShowDetails => match self.hub.details(id.clone()) {
+                    Ok(details) => self.screen.details(&details),
+                    Err(error) => self.screen.line(&error.to_string()),
+                },
+                Effect::StopSpeech => {}
+                Effect::GoToAgent => self.hub.send(Call::GoTo(session.clone())),
+                Effect::NextDecision if self.other_than(&id).is_some() => self.show_next(),
+                Effect::NextDecision => self.screen.line("Nothing else is waiting."),
+            }
+        }
+    }
+
+    fn send(&mut self, answer: Answer) {
+        let choice = answer.picks.first().and_then(|pick| pick.choices.first()).cloned().unwrap_or_default();
+        let verdict = self.hub.answer(answer);
+        let now = self.now();
+        match verdict {
+            // The board's own event says so.
+            Ok(Verdict::Taken { .. }) => {}
+            Ok(Verdict::NeedsConfirmation { words }) => {
+                self.drive(|menu| menu.ask_to_confirm(&choice, &words, now))
+            }
+            Err(error) => {
+                self.screen.line(&error.to_string());
+                self.menu.iter_mut().for_each(|menu| menu.start_over(now));
+            }
+        }
+    }
+
+    /// The one after the decision in hand, or else the oldest.
+    fn show_next(&mut self) {
+        let waiting: Vec<&Decision> =
+            self.board.decisions.iter().filter(|decision| self.is_mine(decision)).collect();
+        let after =
+            waiting.iter().position(|decision| self.is_showing(&decision.id)).map_or(0, |index| index + 1);
+        let Some(next) = waiting.get(after).or(waiting.first()) else { return };
+        self.menu = Some(Menu::new((*next).clone(), Via::Terminal, self.now()));
+        self.attend(None);
+        self.present();
+    }
+
+    fn present(&mut self) {
+        let Some(menu) = &self.menu else { return };
+        self.screen.prompt(&menu.prompt(), menu.decision().tier, menu.decision().preview.as_deref());
+    }
+
+    /// A line that may come in the middle of typing.
+    fn interject(&mut self, line: &str) {
+        self.screen.line(line);
+        if let Some(draft) = self.menu.as_ref().and_then(Menu::draft) {
+            self.screen.text(&format!("> {draft}"));
+        }
+    }
+
+    /// Only a key shows that somebody is here: a terminal left open must not keep an agent's prompt hidden.
+    fn attend(&mut self, decision: Option<DecisionId>) {
+        if let Some(left) = self.attended.take().filter(|attended| Some(attended) != decision.as_ref()) {
+            self.hub.send(Call::Attend { decision: left, attending: false });
+        }
+        if let Some(decision) = decision {
+            self.hub.send(Call::Attend { decision: self.attended.insert(decision).clone(), attending: true });
+        }
+    }
+
+    fn other_than(&self, id: &DecisionId) -> Option<&Decision> {
+        self.board.decisions.iter().find(|decision| decision.id != *id && self.is_mine(decision))
+    }
+
+    fn is_mine(&self, decision: &Decision) -> bool {
+        self.only.as_ref().is_none_or(|only| *only == decision.session)
+    }
+
+    fn is_showing(&self, id: &DecisionId) -> bool {
+        self.decision().is_some_and(|decision| decision.id == *id)
+    }
+
+    fn now(&self) -> Duration {
+        self.began.elapsed()
+    }
+}

@@ -1,0 +1,96 @@
+//! Writes linear text. Colour only ever repeats what the words say.
+
+use std::io::{self, IsTerminal, Write};
+
+use beckon_core::action::{Details, DetailsFormat};
+use beckon_core::keys::Prompt;
+use beckon_core::text::{sentence, visible};
+use beckon_core::tier::Tier;
+use crossterm::style::{ContentStyle, Stylize};
+use unicode_width::UnicodeWidthStr;
+
+pub struct Screen {
+    is_raw: bool,
+    has_colour: bool,
+    is_mid_line: bool,
+    is_closed: bool,
+}
+
+impl Screen {
+    pub fn new(is_raw: bool) -> Screen {
+        let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
+        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+        let has_colour = io::stdout().is_terminal() && is_unset("NO_COLOR") && !is_dumb;
+        Screen { is_raw, has_colour, is_mid_line: false, is_closed: false }
+    }
+
+    pub fn line(&mut self, text: &str) {
+        self.styled_line(text, ContentStyle::new());
+    }
+
+    /// Adds to the line in hand.
+    pub fn text(&mut self, text: &str) {
+        self.write(&visible(text));
+        self.is_mid_line = if text.is_empty() { self.is_mid_line } else { !text.ends_with('\n') };
+    }
+
+    pub fn erase(&mut self, character: char) {
+        self.write(&"\x08 \x08".repeat(visible(&character.to_string()).width()));
+    }
+
+    pub fn end_line(&mut self) {
+        if std::mem::take(&mut self.is_mid_line) {
+            self.write("\n");
+        }
+    }
+
+    pub fn prompt(&mut self, prompt: &Prompt, tier: Option<Tier>, preview: Option<&str>) {
+        let style = match tier {
+            Some(Tier::High | Tier::Critical) => ContentStyle::new().red(),
+            Some(Tier::Medium) => ContentStyle::new().yellow(),
+            Some(Tier::Low) | None => ContentStyle::new(),
+        };
+        self.line("");
+        self.styled_line(&prompt.words.without_origin(), style.bold());
+        self.line(&sentence(&prompt.words.origin()));
+        if let Some(preview) = preview {
+            self.styled_line(&format!("    {preview}"), ContentStyle::new().cyan());
+        }
+        for (choice, number) in prompt.choices.iter().zip(1..) {
+            self.line(&format!("  {number}. {choice}"));
+        }
+        self.line(&prompt.hint);
+    }
+
+    /// Indented, so that no line of an agent's text can pass for one of ours.
+    pub fn details(&mut self, details: &Details) {
+        self.line("Details:");
+        for line in details.text.lines() {
+            let style = match line.chars().next().filter(|_| details.format == DetailsFormat::Diff) {
+                Some('+') => ContentStyle::new().green(),
+                Some('-') => ContentStyle::new().red(),
+                _ => ContentStyle::new(),
+            };
+            self.styled_line(&format!("    {line}"), style);
+        }
+        details.stakes.iter().for_each(|stake| self.line(stake));
+        self.line("End of details.");
+    }
+
+    /// Whether the reader of a pipe has left.
+    pub fn is_closed(&self) -> bool {
+        self.is_closed
+    }
+
+    fn styled_line(&mut self, text: &str, style: ContentStyle) {
+        self.end_line();
+        let text = visible(text);
+        self.write(&if self.has_colour { format!("{}\n", style.apply(text)) } else { text + "\n" });
+    }
+
+    fn write(&mut self, text: &str) {
+        let text = if self.is_raw { &text.replace('\n', "\r\n") } else { text };
+        let mut out = io::stdout().lock();
+        self.is_closed |= out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_err();
+    }
+}
