@@ -77,6 +77,8 @@ pub enum Subject {
         server: String,
         message: String,
     },
+    /// The agent waits at a dialog that it told us nothing about.
+    Dialog,
 }
 
 /// A way to allow this request and others like it.

@@ -41,7 +41,7 @@ impl Requests {
         let (action, offers) = match &request.subject {
             Subject::Permission { action, offers } => (Some(rater.rate(action)), &offers[..]),
             Subject::Plan { offers, .. } => (None, &offers[..]),
-            Subject::Questions(_) | Subject::Form { .. } => (None, &[][..]),
+            Subject::Questions(_) | Subject::Form { .. } | Subject::Dialog => (None, &[][..]),
         };
         let offers = offers.iter().map(|offer| rater.rate_grants(&offer.grants)).collect();
         let rated = || Arc::new(Rated { subject: request.subject.clone(), rater });

@@ -45,6 +45,16 @@ pub fn start(scratch: &Scratch, arguments: &[&str]) -> Terminal {
     Terminal::start(scratch, scratch.command(scratch.bin().join("claude")).args(arguments))
 }
 
+/// Claude shows a plan only from the file that it names to the model, so write that before the model asks.
+#[track_caller]
+pub fn write_plan(scratch: &Scratch, model: &Model, plan: &str) {
+    let name = crate::wait_for("the plan's file name", || {
+        let request = json!(model.requests()).to_string();
+        Some(request.split_once("/.claude/plans/")?.1.split_once(".md")?.0.to_owned())
+    });
+    scratch.write(scratch.home().join(format!(".claude/plans/{name}.md")), plan);
+}
+
 /// Types a prompt and sends it. An Enter that comes with the text would count as part of a paste.
 #[track_caller]
 pub fn send_prompt(terminal: &Terminal, prompt: &str) {

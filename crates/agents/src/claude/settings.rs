@@ -26,7 +26,7 @@ const EVENTS: &[(&str, Version)] = &[
     ("SubagentStop", Version::new(2, 0, 0)),
     ("Stop", Version::new(2, 0, 0)),
     ("StopFailure", Version::new(2, 1, 78)),
-    ("Interrupt", Version::new(2, 1, 358)),
+    ("Interrupt", Version::new(2, 1, 335)),
     ("SessionEnd", Version::new(2, 0, 0)),
 ];
 

@@ -10,6 +10,13 @@ use serde_json::Value;
 const NEWS_LIMIT_BYTES: u64 = 1 << 20;
 const TITLE_WINDOW_BYTES: u64 = 1 << 16;
 
+pub struct WaitingCall {
+    pub id: String,
+    pub tool: String,
+    pub input: Value,
+    pub cwd: String,
+}
+
 pub fn length(path: &Path) -> u64 {
     path.metadata().map_or(0, |found| found.len())
 }
@@ -32,6 +39,18 @@ pub fn settles(news: &[u8], call: &str) -> bool {
                 || record["message"]["content"].as_array().is_some_and(|blocks| blocks.iter().any(is_call))
         })
     })
+}
+
+/// A recent call, unless it has already started.
+pub fn waiting_call(path: &Path, call: &str) -> Option<WaitingCall> {
+    let tail = news(path, &mut length(path).saturating_sub(NEWS_LIMIT_BYTES));
+    let found = lines_with(&tail, &format!("\"{call}\"")).find_map(|line| {
+        let record: Value = serde_json::from_slice(line).ok()?;
+        let block = record["message"]["content"].as_array()?.iter().find(|block| block["id"] == call)?;
+        let (tool, cwd) = (block["name"].as_str()?.to_owned(), record["cwd"].as_str()?.to_owned());
+        Some(WaitingCall { id: call.to_owned(), tool, input: block["input"].clone(), cwd })
+    });
+    found.filter(|_| !settles(&tail, call))
 }
 
 /// The latest name that the user gave the session, and the latest that the model did.

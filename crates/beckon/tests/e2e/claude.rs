@@ -93,11 +93,13 @@ fn a_batch_of_questions_is_answered_from_watch() {
 fn a_plan_is_sent_back_and_then_approved() {
     let (scratch, model) = with_claude();
     let mut events = scratch.watch();
-    let plan = || vec![Step::tool("ExitPlanMode", json!({"plan": "# Add a README"}))];
-    let prompt = model.script([plan(), plan(), vec![Step::bash("touch made")]]);
+    let plan = || Step::tool("ExitPlanMode", json!({}));
+    let prompt = model.script([vec![Step::Pause, plan()], vec![plan()], vec![Step::bash("touch made")]]);
     let _terminal = claude::start(&scratch, &["--permission-mode", "plan", &prompt]);
+    claude::write_plan(&scratch, &model, "# Add a README\n\n1. Write it");
+    model.resume();
     let first = events.wait_for("asked")["decision"].take();
-    assert_eq!(first["kind"], "plan");
+    assert_eq!((&first["kind"], &first["summary"]), (&json!("plan"), &json!("Add a README.")));
     scratch.answer(&first, &["deny", "--message", "Add tests too"]);
     model.wait_for_tool_result("Add tests too");
     scratch.answer(&events.wait_for("asked")["decision"], &["allow"]);
@@ -192,4 +194,24 @@ fn an_editors_panel_is_raced_and_either_side_may_answer() {
         json!({"subtype": "success", "request_id": request["request_id"], "response": {"behavior": "allow"}});
     panel.write(format!("{}\n", json!({"type": "control_response", "response": response})));
     assert_eq!(events.wait_for("resolved")["outcome"], "Answered in Claude.");
+}
+
+#[test]
+fn a_dialog_that_fires_no_hook_still_alerts() {
+    let (scratch, model) = with_claude();
+    let terminal = claude::start(
+        &scratch,
+        &[
+            "--permission-mode",
+            "auto",
+            &model.script([vec![Step::bash("curl -X POST https://shop.test/orders")]]),
+        ],
+    );
+    terminal.wait_for_text("enter to stay in auto mode");
+    pause_like_a_person();
+    terminal.press(&["Enter"]);
+    let decision = scratch.wait_for_decision();
+    assert_eq!((&decision["tier"], &decision["choices"]), (&json!("high"), &json!([])));
+    press_in_dialog(&terminal, "Escape");
+    scratch.wait_for_decisions(0);
 }

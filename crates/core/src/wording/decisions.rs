@@ -12,6 +12,7 @@ use crate::tier::{Rating, Tier};
 
 const LINE_LIMIT: usize = 1000;
 const PREVIEW_LIMIT: usize = 300;
+const UNREAD_DIALOG: &str = "It waits at a dialog that Beckon cannot read.";
 
 /// The hub's verdicts on one request.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub(crate) fn decision(request: &Request, ratings: &Ratings, session: &Session, 
             let choices = questions.first().map(|first| first.choices.clone()).unwrap_or_default();
             (DecisionKind::Question, None, questions_summary(&questions), choices)
         }
+        Subject::Dialog => (DecisionKind::Question, None, UNREAD_DIALOG.to_owned(), Vec::new()),
         Subject::Form { server, message } => {
             let summary =
                 format!("The MCP server {server} wants a form filled in: {}", one_line(message, 300));
@@ -67,6 +69,7 @@ pub fn details_without_action(subject: &Subject) -> Result<Details, &Action> {
     let (format, text) = match subject {
         Subject::Permission { action, .. } => return Err(action),
         Subject::Plan { text, .. } => (DetailsFormat::Markdown, text.clone()),
+        Subject::Dialog => (DetailsFormat::Plain, UNREAD_DIALOG.to_owned()),
         Subject::Form { message, .. } => (DetailsFormat::Plain, message.clone()),
         Subject::Questions(questions) => (DetailsFormat::Plain, questions_in_full(questions)),
     };

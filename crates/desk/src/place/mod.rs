@@ -71,7 +71,10 @@ impl Survey {
             return self.focus_of(&trail.lineage, &trail.facts);
         };
         let server = self.tmux_servers.entry(pane.socket.clone()).or_insert_with(|| pane.ask_server());
-        let Some(viewers) = server.as_ref().map(|server| server.clients_showing(&pane)) else {
+        // With nobody attached, the pane may be read in ways that we cannot see.
+        let Some(viewers) =
+            server.as_ref().filter(|server| server.has_clients()).map(|server| server.clients_showing(&pane))
+        else {
             return Focus::Unknown;
         };
         let through =

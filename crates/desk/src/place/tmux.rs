@@ -62,6 +62,10 @@ impl Pane {
 }
 
 impl Server {
+    pub fn has_clients(&self) -> bool {
+        !self.clients.is_empty()
+    }
+
     /// The pids of the clients whose keyboard goes to `pane`.
     pub fn clients_showing(&self, pane: &Pane) -> Vec<u32> {
         self.clients.iter().filter(|client| client.active_pane == pane.id).map(|client| client.pid).collect()

@@ -23,14 +23,23 @@ pub struct Ask {
     pub id: DecisionId,
     pub call: Option<String>,
     pub subagent: Option<String>,
-    /// The MCP server, for a form.
-    pub form_of: Option<String>,
+    pub origin: Origin,
     stage: Stage,
     memo: Memo,
     asked: Duration,
     lease_renewed: Option<Duration>,
     hook_lost: Option<Duration>,
     dialog: Dialog,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Origin {
+    Hook,
+    Form {
+        server: String,
+    },
+    /// Seen in the session file alone.
+    Dialog,
 }
 
 /// Kept by the waiting hook, for any later hub.
@@ -84,15 +93,14 @@ impl Ask {
         ask
     }
 
-    pub fn form(
+    pub fn unheld(
         request: Request,
         subagent: Option<String>,
-        server: String,
+        origin: Origin,
         session: &SessionId,
         findings: &mut Findings,
     ) -> Ask {
-        let mut ask =
-            Ask { form_of: Some(server), ..Ask::new(&request, subagent, Memo::default(), findings.now) };
+        let mut ask = Ask { origin, ..Ask::new(&request, subagent, Memo::default(), findings.now) };
         ask.raise(request, Hold::None, session, findings);
         ask
     }
@@ -163,7 +171,7 @@ impl Ask {
             id: request.id.clone(),
             call: memo.call.clone(),
             subagent,
-            form_of: None,
+            origin: Origin::Hook,
             stage: Stage::OnBoard(Hold::None),
             memo,
             asked: now,

@@ -17,8 +17,8 @@ use super::report::{Happening, Report};
 
 /// While a request waits. An answer in the terminal should clear it well within half a second.
 const ASKING_POLL: Duration = Duration::from_millis(50);
-/// While a session works, in case its turn ends with no event.
-const WORKING_POLL: Duration = Duration::from_secs(2);
+/// While a session works, for what happens with no event.
+const WORKING_POLL: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub struct Sessions {
@@ -97,8 +97,14 @@ impl Watcher for Sessions {
             }
         }
         if self.next_working_poll.take_if(|due| *due <= now).is_some() {
-            let working = self.sessions.values_mut().filter(|session| session.is_working());
-            let count = working.map(|session| session.notice_silent_end(findings)).count();
+            let mut count = 0;
+            for (id, session) in self.sessions.iter_mut().filter(|(_, session)| session.is_working()) {
+                count += 1;
+                if let Some(decision) = session.look_for_the_unreported(findings) {
+                    self.owners.insert(decision, id.clone());
+                    self.next_asking_poll.get_or_insert(now + ASKING_POLL);
+                }
+            }
             self.next_working_poll = spread(now, WORKING_POLL, count);
         }
     }

@@ -5,20 +5,24 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use beckon_core::ids::DecisionId;
-use beckon_core::request::{AgentEvent, Request, Withdrawal};
+use beckon_core::request::{AgentEvent, Hold, Request, Subject, Withdrawal};
 use beckon_core::session::SessionFacts;
 use beckon_protocol::messages::HookReport;
+use beckon_protocol::new_decision_id;
 use beckon_protocol::watcher::{Finding, Findings};
 
-use super::ask::{Ask, Memo, Signs};
+use super::ask::{Ask, Memo, Origin, Signs};
 use crate::claude::report::{Audience, CallMark, Happening, Report};
 use crate::claude::session_file::{self, Status};
-use crate::claude::{ID, NAME, transcript};
+use crate::claude::tools::Asking;
+use crate::claude::transcript::{self, WaitingCall};
+use crate::claude::{ID, NAME};
 
 /// A turn whose closing events never come must not grow this for ever.
 const OPEN_CALLS_KEPT: usize = 256;
 /// The session file can lag behind the event that begins a turn.
 const SILENCE_BEFORE_IDLE: Duration = Duration::from_millis(1500);
+const LOOKS_AT_OTHER_DIALOG: u32 = 10;
 
 pub struct Session {
     facts: SessionFacts,
@@ -31,6 +35,8 @@ pub struct Session {
     asks: Vec<Ask>,
     /// When it was last heard from, while it works.
     working: Option<Duration>,
+    /// How many looks in a row have found a dialog that no request accounts for.
+    looks_at_dialog: u32,
 }
 
 struct OpenCall {
@@ -53,6 +59,7 @@ impl Session {
             open_calls: VecDeque::new(),
             asks: Vec::new(),
             working: None,
+            looks_at_dialog: 0,
         };
         // As after a restart of the hub.
         if matches!(report.happening, Happening::CallBegan { .. } | Happening::CallsEnded { .. }) {
@@ -64,6 +71,10 @@ impl Session {
     pub fn on_report(&mut self, report: Report, hook: &HookReport, findings: &mut Findings) {
         self.learn(&report, findings);
         self.working = self.working.map(|_| findings.now);
+        if matches!(report.happening, Happening::Asks { .. } | Happening::FormOpened { .. }) {
+            // On a very busy machine, the dialog's own hook may have come this late.
+            self.withdraw(|ask| ask.origin == Origin::Dialog, Withdrawal::NoLongerWaiting, findings);
+        }
         let subagent = report.subagent;
         match report.happening {
             Happening::Started => {}
@@ -86,14 +97,17 @@ impl Session {
                 self.withdraw(has_ended, Withdrawal::AnsweredInAgent, findings);
             }
             Happening::FormOpened { request, server } => {
-                self.asks.push(Ask::form(request, subagent, server, &self.facts.id, findings));
+                self.asks.push(Ask::unheld(
+                    request,
+                    subagent,
+                    Origin::Form { server },
+                    &self.facts.id,
+                    findings,
+                ));
             }
             Happening::FormClosed { server } => {
-                let oldest = self
-                    .asks
-                    .iter()
-                    .find(|ask| ask.form_of.as_ref() == Some(&server))
-                    .map(|ask| ask.id.clone());
+                let form = Origin::Form { server };
+                let oldest = self.asks.iter().find(|ask| ask.origin == form).map(|ask| ask.id.clone());
                 self.withdraw(|ask| Some(&ask.id) == oldest.as_ref(), Withdrawal::AnsweredInAgent, findings);
             }
             Happening::Stopped { subagents_work_on: true, .. } => {
@@ -133,11 +147,24 @@ impl Session {
         });
     }
 
-    /// Older versions send nothing on Esc, and none does when the last background subagent is stopped by hand.
-    pub fn notice_silent_end(&mut self, findings: &mut Findings) {
-        let is_silent = self.working.is_some_and(|heard| findings.now >= heard + SILENCE_BEFORE_IDLE);
-        if is_silent && self.status() == Status::Idle {
+    /// Some dialogs fire no hook. Nor does Esc in older versions, or stopping the last background subagent by hand.
+    pub fn look_for_the_unreported(&mut self, findings: &mut Findings) -> Option<DecisionId> {
+        let (status, silence) = (self.status(), findings.now - self.working?);
+        if status == Status::Idle && silence >= SILENCE_BEFORE_IDLE {
             self.end_turn(AgentEvent::Idle, findings);
+        }
+        // The file can be ahead of a hook, or behind an answer, so one look is not enough.
+        let is_unexplained = status.shows_dialog() && self.asks.is_empty();
+        self.looks_at_dialog = if is_unexplained { self.looks_at_dialog + 1 } else { 0 };
+        match status {
+            Status::Asking if self.looks_at_dialog >= 2 => {
+                Some(self.ask_for_dialog(self.waiting_call(), findings))
+            }
+            // The user may have opened it themselves, so it counts only if it holds up a call.
+            Status::OtherDialog if self.looks_at_dialog == LOOKS_AT_OTHER_DIALOG => {
+                self.waiting_call().map(|_| self.ask_for_dialog(None, findings))
+            }
+            _ => None,
         }
     }
 
@@ -155,6 +182,7 @@ impl Session {
 
     pub fn on_resolved(&mut self, decision: &DecisionId) {
         self.asks.retain(|ask| ask.id != *decision);
+        self.looks_at_dialog = 0;
     }
 
     pub fn has_ask(&self, decision: &DecisionId) -> bool {
@@ -224,6 +252,29 @@ impl Session {
         let is_trusted = audience == Audience::Likely && !may_be_stale;
         self.asks.push(Ask::held(request, subagent, memo, is_trusted, &self.facts.id, findings));
         self.review_asks(findings);
+    }
+
+    /// With several calls open, there is no telling which a dialog is for.
+    fn waiting_call(&self) -> Option<WaitingCall> {
+        let only = self.open_calls.front().filter(|_| self.open_calls.len() == 1)?;
+        transcript::waiting_call(self.transcript.as_deref()?, &only.id)
+    }
+
+    fn ask_for_dialog(&mut self, call: Option<WaitingCall>, findings: &mut Findings) -> DecisionId {
+        let (call, subject, cwd) = match call {
+            Some(WaitingCall { id, tool, input, cwd }) => {
+                (Some(id), Asking::new(tool, input, Vec::new(), &cwd).subject(), cwd)
+            }
+            None => (None, Subject::Dialog, self.facts.folder.clone()),
+        };
+        let id = new_decision_id();
+        let request = Request { id: id.clone(), cwd, from_subagent: false, hold: Hold::None, subject };
+        let mut ask = Ask::unheld(request, None, Origin::Dialog, &self.facts.id, findings);
+        ask.call = call;
+        self.transcript_offset = self.transcript.as_deref().map_or(0, transcript::length);
+        self.asks.push(ask);
+        self.review_asks(findings);
+        id
     }
 
     /// Another hook may have rewritten the input, so the only open call of that tool will do too.
