@@ -21,7 +21,8 @@ pub fn name(word: &str) -> String {
     }
     let shown = one_line(&hole::shown(word), LONGEST_NAME);
     match shown.as_str() {
-        "…" => "a computed name".into(),
+        "…" => "(chosen as it runs)".into(),
+        _ if shown.starts_with("/dev/fd/") => "a command's output".into(),
         // Quotes keep a name from passing for a part of our own sentence.
         _ if shown.is_empty() || shown.contains(' ') => format!("“{shown}”"),
         _ => shown,

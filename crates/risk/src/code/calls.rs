@@ -58,7 +58,7 @@ const CALLS: &[(&str, Meaning)] = &[
     ("*appendFile|*appendFileSync", Meaning::File(Access::Append)),
     (
         "*.read_text|*.read_bytes|*readFile|*readFileSync|*createReadStream|*readTextFile*|File.read*|IO.read*|Bun.file|\
-         file_get_contents|*.load_file|*dotenv_values|*.read_csv|*.read_json",
+         file_get_contents|*.load_file|*.read_csv|*.read_json",
         Meaning::File(Access::Read),
     ),
     ("*mkdir|*mkdirSync|*makedirs|*.mkdir_p|*.touch", Meaning::File(Access::Create)),
@@ -127,7 +127,10 @@ const CALLS: &[(&str, Meaning)] = &[
     ("*Path.cwd|*getcwd|process.cwd|Dir.pwd", Meaning::Here),
     ("tempfile.*|*tmpdir|*mkdtemp*", Meaning::Temporary),
     ("*getenv|*environ.get|ENV.fetch|Deno.env.get", Meaning::Variable),
-    ("*environ.items|*environ.values|ENV.each*|ENV.to_*|ENV.inspect|Deno.env.toObject", Meaning::Environment),
+    (
+        "*environ.items|*environ.values|ENV.each*|ENV.to_*|ENV.inspect|Deno.env.toObject|*dotenv_values",
+        Meaning::Environment,
+    ),
 ];
 
 fn meaning(name: &str) -> Option<Meaning> {

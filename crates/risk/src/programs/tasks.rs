@@ -131,6 +131,7 @@ fn named_task(walker: &mut Walker, runner: &str, name: &str, arguments: &[String
     }
     let title = match runner {
         "npm" | "pnpm" | "yarn" | "bun" | "composer" => format!("the project's {} script", speak::name(name)),
+        "task" => format!("the task {}", speak::name(name)),
         _ => format!("the {} task {}", speak::name(runner.trim_end_matches(".py")), speak::name(name)),
     };
     if walker.shell.site == Site::Here && walker.ground.is_outside(&walker.shell.cwd) {

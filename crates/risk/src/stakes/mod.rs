@@ -148,7 +148,9 @@ impl Count<'_> {
             }
             _ if self.is_partial => return format!("Deleting {shown} removes at least {files}."),
             (0, _) => return format!("Deleting {shown} removes no files at present."),
-            _ if !knows_git || shown.starts_with("the project") || shown.starts_with(".git") => String::new(),
+            _ if !knows_git || shown == "the project" || shown == ".git" || shown.starts_with(".git/") => {
+                String::new()
+            }
             (_, 0) => ", which git could bring back".into(),
             (all, lost) if all == lost => ", which git could not bring back".into(),
             (_, lost) => format!(", of which git could not bring back {lost}"),
