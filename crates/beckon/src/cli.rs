@@ -34,6 +34,10 @@ pub enum Command {
     },
     /// Answer one decision
     Answer(AnswerArgs),
+    /// Open the oldest decision with the keyboard; bind this to a system shortcut
+    Next,
+    /// Say the last decision or notice again
+    Repeat,
     /// Say what a shell command would do and how risky it is, without running it
     Risk(RiskArgs),
     /// Silence sounds and unprompted speech

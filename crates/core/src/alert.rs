@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::decision::DecisionKind;
+use crate::decision::{Decision, DecisionKind};
 use crate::ids::{AlertId, DecisionId, SessionId};
 use crate::session::Speech;
 use crate::tier::Tier;
@@ -65,6 +65,17 @@ impl From<DecisionKind> for AlertKind {
 }
 
 impl Alert {
+    pub fn of(decision: &Decision) -> Alert {
+        Alert {
+            id: (&decision.id).into(),
+            session: decision.session.clone(),
+            decision: Some(decision.id.clone()),
+            kind: decision.kind.into(),
+            tier: decision.tier,
+            words: decision.words.clone(),
+        }
+    }
+
     pub fn earcon(&self) -> Earcon {
         match self.kind {
             _ if self.tier.is_some_and(Tier::needs_confirmation) => Earcon::HighRisk,

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use crate::alert::{Alert, Announcement};
 use crate::answer::Via;
 use crate::decision::{Decision, Role};
-use crate::ids::{AlertId, DecisionId, SessionId};
+use crate::ids::{AlertId, ClientId, DecisionId, SessionId};
 use crate::session::Session;
+use crate::speech::{Job, Keyboard, Listening};
 use crate::wording::Words;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +54,37 @@ pub enum Event {
     Reveal {
         session: Session,
     },
+    /// The user asked to answer this at the desk, with the keyboard.
+    Open {
+        decision: DecisionId,
+    },
+    /// Post this as a notification for a screen reader, unless that alert already is one.
+    Notify {
+        alert: Option<AlertId>,
+        text: String,
+    },
     SettingsChanged,
+    /// Which Beckon surface keys go to, if any.
+    Keyboard {
+        keyboard: Option<Keyboard>,
+    },
+    /// Show this for as long as it lasts.
+    Listening {
+        listening: Option<Listening>,
+    },
+    /// Show this as text: the audio process said it, or could not.
+    Remark {
+        words: String,
+    },
+    /// Only the surface that asked gets this: the text, or why there is none.
+    Dictated {
+        to: ClientId,
+        text: Result<String, String>,
+    },
+    /// Only the hub's own companions get this.
+    Audio {
+        job: Job,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +95,8 @@ pub struct Snapshot {
     /// Those that should be on screen.
     pub alerts: Vec<Alert>,
     pub muted: Option<Mute>,
+    pub keyboard: Option<Keyboard>,
+    pub listening: Option<Listening>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ pub mod presence;
 pub mod request;
 pub mod session;
 pub mod settings;
+pub mod speech;
 pub mod text;
 pub mod tier;
 pub mod time;

@@ -17,6 +17,8 @@ impl Snapshot {
             Event::Resolved(resolution) => self.decisions.retain(|known| known.id != resolution.id),
             Event::Alert { alert } => upsert(&mut self.alerts, alert, |known| &known.id),
             Event::AlertEnded { id } => self.alerts.retain(|known| known.id != *id),
+            Event::Keyboard { keyboard } => self.keyboard.clone_from(keyboard),
+            Event::Listening { listening } => self.listening.clone_from(listening),
             _ => {}
         }
     }

@@ -19,6 +19,7 @@ pub struct Fallback {
     told: HashMap<AlertId, Told>,
     /// The sessions that this process was woken for. An earlier one has rung for the others' alerts.
     fresh: HashSet<SessionId>,
+    readings: u64,
 }
 
 enum Told {
@@ -29,7 +30,13 @@ enum Told {
 
 impl Fallback {
     pub fn new(paths: Paths, poster: Poster) -> Fallback {
-        Fallback { paths, notifier: Notifier::new(poster), told: HashMap::new(), fresh: HashSet::new() }
+        Fallback {
+            paths,
+            notifier: Notifier::new(poster),
+            told: HashMap::new(),
+            fresh: HashSet::new(),
+            readings: 0,
+        }
     }
 
     pub fn expect_alert_from(&mut self, session: &SessionId) {
@@ -66,6 +73,20 @@ impl Fallback {
         }
     }
 
+    /// A reader ignores a card that has no focus, but reads a notification.
+    pub fn tell_screen_reader(&mut self, alert: Option<&AlertId>, text: &str) {
+        if matches!(alert.and_then(|alert| self.told.get(alert)), Some(Told::ByNotification(_))) {
+            return;
+        }
+        // A reader says nothing when a notification only changes.
+        self.readings += 1;
+        if let Err(cause) =
+            self.notifier.post(&AlertId(format!("reading-{}", self.readings)), "Beckon", text, false)
+        {
+            log::write(&self.paths, "desk", format!("no notification for the screen reader: {cause}"));
+        }
+    }
+
     /// Closes the notifications of all but these.
     pub fn keep_only(&mut self, alerts: &[Alert]) {
         let live: HashSet<&AlertId> = alerts.iter().map(|alert| &alert.id).collect();
@@ -83,7 +104,8 @@ impl Fallback {
     }
 
     fn notify(&mut self, alert: &Alert) -> bool {
-        let posted = self.notifier.post(alert);
+        let body = format!("{}\n{}", alert.words.sentence, alert.words.origin());
+        let posted = self.notifier.post(&alert.id, &alert.words.kind_and_tier(), &body, true);
         match &posted {
             Ok(()) => self.log(alert, "shown as a notification"),
             Err(cause) => self.log(alert, &format!("no notification: {cause}")),

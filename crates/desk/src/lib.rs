@@ -1,6 +1,7 @@
 //! Beckon at the desk: alerts on screen, where the user is looking, and the way back to a session's window.
 
 mod bell;
+mod card;
 mod check;
 mod companion;
 mod fallback;
@@ -9,7 +10,7 @@ mod mailbox;
 mod place;
 mod platform;
 
-pub use self::check::check;
+pub use self::check::{check, prepare_for_keyboard, shortcut_advice};
 pub use self::companion::{is_needed_for, run};
 
 #[derive(Debug, thiserror::Error)]

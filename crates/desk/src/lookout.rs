@@ -127,7 +127,7 @@ impl Lookout {
     }
 
     fn reveal(&self, trail: &Trail) {
-        let editor = read_settings(&self.paths).unwrap_or_default().editor;
+        let editor = read_settings(&self.paths).unwrap_or_default().desk.editor;
         let outcome = place::reveal(trail, &self.desktop, &editor, &self.paths.home);
         log::write(&self.paths, "desk", format!("{}: {outcome}", trail.facts.id));
     }

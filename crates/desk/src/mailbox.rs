@@ -6,6 +6,7 @@ use std::time::Duration;
 use beckon_core::ids::AlertId;
 use beckon_protocol::client::Incoming;
 
+use crate::card::Input;
 use crate::platform;
 
 /// Systems take a timeout, not "for ever".
@@ -13,6 +14,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(3600);
 
 pub enum Message {
     Hub(Incoming),
+    Card(Input),
     /// The user clicked a notification, or closed it.
     Notification {
         alert: AlertId,

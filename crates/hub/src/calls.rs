@@ -1,6 +1,6 @@
 //! What the hub does for each call from a surface or a driver.
 
-use beckon_core::board::Input;
+use beckon_core::board::{Input, Output};
 use beckon_core::event::Event;
 use beckon_core::ids::{ClientId, DecisionId, SessionId};
 use beckon_core::request::AgentEvent;
@@ -49,6 +49,15 @@ impl Hub {
                 self.dispatch(outputs);
                 return verdict.map(Response::Verdict).map_err(|refusal| refusal.to_string());
             }
+            Call::Speech(request) => {
+                self.reload_settings();
+                let mut outputs = Vec::new();
+                let repeated = self.board.speak(client, request, self.clock.now(), &mut outputs);
+                self.dispatch(outputs);
+                return Ok(repeated.map_or(Response::Done, Response::Repeated));
+            }
+            Call::Open(decision) => self.dispatch(vec![Output::Event(Box::new(Event::Open { decision }))]),
+            Call::Audio(report) => self.apply(Input::Audio(client, report)),
             Call::Subscribe => self.subscribe(client),
             Call::Test { kind, tier } => {
                 self.reload_settings();

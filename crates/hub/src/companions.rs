@@ -102,6 +102,10 @@ impl Companions {
         }
     }
 
+    pub fn clients(&self) -> impl Iterator<Item = ClientId> {
+        self.slots.iter().filter_map(|slot| slot.running.as_ref()?.client)
+    }
+
     pub fn is_companion(&self, pid: u32) -> bool {
         self.slots.iter().any(|slot| slot.has_pid(pid))
     }

@@ -284,7 +284,17 @@ impl Hub {
             _ => {}
         }
         self.companions.on_event(&event, self.board.settings());
-        self.clients.broadcast(&FromHub::Event(event));
+        let only_to: Vec<ClientId> = match &*event {
+            Event::Audio { .. } | Event::Notify { .. } | Event::Open { .. } => {
+                self.companions.clients().collect()
+            }
+            Event::Dictated { to, .. } => vec![*to],
+            _ => return self.clients.broadcast(&FromHub::Event(event)),
+        };
+        let message = FromHub::Event(event);
+        for client in only_to {
+            self.clients.send(client, &message);
+        }
     }
 
     fn end_wait(&mut self, decision: &DecisionId, message: &FromHub) {

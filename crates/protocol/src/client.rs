@@ -11,6 +11,7 @@ use beckon_core::action::Details;
 use beckon_core::answer::{Answer, Verdict};
 use beckon_core::event::{Event, Snapshot};
 use beckon_core::ids::DecisionId;
+use beckon_core::keys::{Effect, Menu};
 use beckon_core::request::Reply;
 
 use crate::messages::{self, Call, FromHub, Hello, Response, ToHub};
@@ -78,6 +79,20 @@ pub trait Hub {
             return Err(Error::Unexpected);
         };
         Ok(verdict)
+    }
+
+    /// Sends a menu's answer, and returns what the menu makes of the verdict.
+    fn answer_from(&self, menu: &mut Menu, answer: Answer, now: Duration) -> Vec<Effect> {
+        let choice = answer.picks.first().and_then(|pick| pick.choices.first()).cloned().unwrap_or_default();
+        match self.answer(answer) {
+            // The board's own event says so.
+            Ok(Verdict::Taken { .. }) => Vec::new(),
+            Ok(Verdict::NeedsConfirmation { words }) => menu.ask_to_confirm(&choice, &words, now),
+            Err(error) => {
+                menu.start_over(now);
+                vec![Effect::Say(error.to_string())]
+            }
+        }
     }
 
     fn details(&self, decision: DecisionId) -> Result<Details, Error> {

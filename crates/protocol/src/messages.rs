@@ -12,6 +12,7 @@ use beckon_core::ids::{AlertId, DecisionId, SessionId};
 use beckon_core::presence::Presence;
 use beckon_core::request::{AgentEvent, Reply};
 use beckon_core::session::SessionFacts;
+use beckon_core::speech;
 use beckon_core::tier::Tier;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -95,6 +96,11 @@ pub enum Call {
         decision: DecisionId,
         attending: bool,
     },
+    Speech(speech::Request),
+    /// From the audio process.
+    Audio(speech::Report),
+    /// Opens a decision at the desk, with the keyboard.
+    Open(DecisionId),
     GoTo(SessionId),
     Dismiss(AlertId),
     Presence(Presence),
@@ -121,6 +127,7 @@ pub enum Response {
     PastDecisions(Vec<PastDecision>),
     Health(Health),
     Verdict(Verdict),
+    Repeated(String),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use beckon_core::answer::{Answer, Verdict, Via};
+use beckon_core::answer::Via;
 use beckon_core::decision::Decision;
 use beckon_core::event::{Event, Snapshot};
 use beckon_core::ids::{DecisionId, SessionId};
@@ -122,9 +122,12 @@ impl Panel {
     }
 
     fn drive(&mut self, step: impl FnOnce(&mut Menu) -> Vec<Effect>) {
-        let Some(menu) = &mut self.menu else { return };
-        let (effects, id, session) =
-            (step(menu), menu.decision().id.clone(), menu.decision().session.clone());
+        let effects = self.menu.as_mut().map(step).unwrap_or_default();
+        self.carry_out(effects);
+    }
+
+    fn carry_out(&mut self, effects: Vec<Effect>) {
+        let Some(Decision { id, session, .. }) = self.decision().cloned() else { return };
         for effect in effects {
             match effect {
                 Effect::Present => self.present(),
@@ -135,32 +138,18 @@ impl Panel {
                 }
                 Effect::Typed(text) => self.screen.text(&text),
                 Effect::Erased(character) => self.screen.erase(character),
-                Effect::Send(answer) => self.send(answer),
+                Effect::Send(answer) => {
+                    let (hub, now) = (self.hub.clone(), self.now());
+                    self.drive(|menu| hub.answer_from(menu, answer, now));
+                }
                 Effect::ShowDetails => match self.hub.details(id.clone()) {
                     Ok(details) => self.screen.details(&details),
                     Err(error) => self.screen.line(&error.to_string()),
                 },
-                Effect::StopSpeech => {}
+                Effect::StopSpeech | Effect::Listen => {}
                 Effect::GoToAgent => self.hub.send(Call::GoTo(session.clone())),
                 Effect::NextDecision if self.other_than(&id).is_some() => self.show_next(),
                 Effect::NextDecision => self.screen.line("Nothing else is waiting."),
-            }
-        }
-    }
-
-    fn send(&mut self, answer: Answer) {
-        let choice = answer.picks.first().and_then(|pick| pick.choices.first()).cloned().unwrap_or_default();
-        let verdict = self.hub.answer(answer);
-        let now = self.now();
-        match verdict {
-            // The board's own event says so.
-            Ok(Verdict::Taken { .. }) => {}
-            Ok(Verdict::NeedsConfirmation { words }) => {
-                self.drive(|menu| menu.ask_to_confirm(&choice, &words, now))
-            }
-            Err(error) => {
-                self.screen.line(&error.to_string());
-                self.menu.iter_mut().for_each(|menu| menu.start_over(now));
             }
         }
     }

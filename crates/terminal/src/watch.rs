@@ -14,6 +14,8 @@ use crate::{Error, Keyboard, Panel, Press, Screen};
 
 pub enum Until {
     TheUserQuits,
+    /// Until a decision that it showed has ended.
+    OneHasEnded,
     /// Shows this session alone, until it has finished.
     Finished(SessionId),
 }
@@ -30,9 +32,10 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
         drop(from_hub.send(Input::Hub(incoming)))
     })?;
     let keyboard = Keyboard::start(move |press| drop(sender.send(Input::Press(press))))?;
+    let takes_one = matches!(until, Until::OneHasEnded);
     let only = if let Until::Finished(session) = until { Some(session) } else { None };
     let mut panel = Panel::new(hub, Screen::new(keyboard.is_raw()), only);
-    if panel.only.is_none() {
+    if panel.only.is_none() && !takes_one {
         panel.screen.line("Watching for agents that need you. Ctrl+C quits.");
     }
     let mut is_hub_away = false;
@@ -41,6 +44,13 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
             Ok(Input::Hub(Incoming::Event(event))) => {
                 if std::mem::take(&mut is_hub_away) {
                     panel.screen.line("The hub is back.");
+                }
+                if let Event::Resolved(resolution) = &*event
+                    && takes_one
+                    && panel.decision().is_some_and(|decision| decision.id == resolution.id)
+                {
+                    panel.screen.line(&resolution.outcome);
+                    break;
                 }
                 panel.on_event(&event);
                 if let Event::Finished(notice) = &*event

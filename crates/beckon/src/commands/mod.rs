@@ -6,6 +6,7 @@ mod demo;
 mod doctor;
 mod hub;
 mod mute;
+mod next;
 mod risk;
 mod setup;
 mod status;
@@ -32,6 +33,8 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Status(arguments) => status::run(paths, &arguments)?,
         Command::Watch { json } => watch::run(paths, json)?,
         Command::Answer(arguments) => answer::run(paths, arguments)?,
+        Command::Next => next::open(paths)?,
+        Command::Repeat => next::repeat(paths)?,
         Command::Risk(arguments) => return risk::run(paths, arguments),
         Command::Mute { duration } => mute::begin(paths, duration.as_deref())?,
         Command::Unmute => mute::end(paths)?,

@@ -46,6 +46,7 @@ pub fn install(paths: &Paths, arguments: &SetupArgs) -> Result<ExitCode> {
         agent.obstacles(&std::env::current_dir()?).into_iter().for_each(say);
         Ok(())
     });
+    beckon_desk::shortcut_advice(&program).filter(|_| is_set_up).into_iter().for_each(say);
     if is_set_up && is_interactive() && !arguments.yes {
         super::test::run(paths, TestKind::Permission)?;
     }

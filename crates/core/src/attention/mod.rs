@@ -147,6 +147,10 @@ impl Attention {
         self.user.active_mute(now)
     }
 
+    pub fn is_silent(&self, settings: &Settings, now: Now) -> bool {
+        self.user.silence(settings, now).is_some()
+    }
+
     pub fn on_screen(&self, settings: &Settings) -> impl Iterator<Item = (u64, Alert)> {
         let shown = self.alerts.values().filter(|tracked| matches!(tracked.stage, Stage::Shown { .. }));
         shown.map(|tracked| (tracked.arrival, tracked.for_screen(settings)))

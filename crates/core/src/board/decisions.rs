@@ -53,14 +53,7 @@ impl Board {
         if request.hold == Hold::None {
             drop_choices(&mut decision);
         }
-        let alert = Alert {
-            id: id.into(),
-            session: session.clone(),
-            decision: Some(id.clone()),
-            kind: decision.kind.into(),
-            tier: decision.tier,
-            words: decision.words.clone(),
-        };
+        let alert = Alert::of(&decision);
         entry.decisions.push(id.clone());
         let activity = if request.from_subagent { entry.activity } else { SessionState::Working };
         self.set_activity(session, activity, turn);
@@ -100,6 +93,8 @@ impl Board {
         turn.note(format!("{id}: {outcome}"));
         turn.emit(Event::Resolved(resolution));
         self.hold_deadlines.set(&id, None);
+        let told = format!("{} {outcome}", decision.words.line());
+        self.speaking.last_told = Some((Some(decision.session.clone()), told));
         self.attention.end(&(&id).into(), turn);
         if let Some(entry) = self.sessions.get_mut(&decision.session) {
             entry.decisions.retain(|other| *other != id);

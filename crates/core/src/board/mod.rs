@@ -5,6 +5,7 @@ mod gate;
 mod holds;
 mod picks;
 mod sessions;
+mod speech;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -12,6 +13,7 @@ use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use self::decisions::{Ended, Waiting};
+use self::speech::Speaking;
 use crate::alert::AlertKind;
 use crate::attention::Attention;
 use crate::event::{Event, Mute, PastDecision, Snapshot};
@@ -20,6 +22,7 @@ use crate::presence::Presence;
 use crate::request::{AgentEvent, Reply};
 use crate::session::{Session, SessionFacts, SessionState};
 use crate::settings::Settings;
+use crate::speech::{Job, Report};
 use crate::tier::Tier;
 use crate::time::{Deadlines, Now};
 use crate::wording::Ratings;
@@ -45,6 +48,7 @@ pub enum Input {
         attending: bool,
     },
     ClientLeft(ClientId),
+    Audio(ClientId, Report),
     /// The user wants this session's own window, and its own prompt.
     GoTo(SessionId),
     Dismiss(AlertId),
@@ -82,6 +86,7 @@ pub struct Board {
     ended: Ended,
     hold_deadlines: Deadlines<DecisionId>,
     attention: Attention,
+    speaking: Speaking,
     arrivals: u64,
 }
 
@@ -118,10 +123,19 @@ impl Board {
                 self.review_every_hold(turn);
             }
             Input::Attend { client, decision, attending } => self.attend(client, &decision, attending, turn),
-            Input::ClientLeft(client) => self.forget_client(client, turn),
+            Input::ClientLeft(client) => {
+                self.forget_client(client, turn);
+                self.forget_speaker(client, turn);
+            }
+            Input::Audio(client, report) => self.on_audio_report(client, report, turn),
             Input::GoTo(session) => self.go_to(&session, turn),
             Input::Dismiss(alert) => self.attention.dismiss(&alert, &self.settings, turn),
-            Input::Mute(mute) => self.attention.set_mute(mute, &self.settings, turn),
+            Input::Mute(mute) => {
+                self.attention.set_mute(mute, &self.settings, turn);
+                if self.attention.mute(now).is_some() {
+                    turn.emit(Event::Audio { job: Job::Hush });
+                }
+            }
             Input::Settings(settings) => {
                 self.settings = *settings;
                 turn.emit(Event::SettingsChanged);
@@ -130,6 +144,7 @@ impl Board {
             Input::Test { kind, tier } => self.raise_test_alert(kind, tier, turn),
             Input::Tick => {
                 self.attention.tick(&self.settings, turn);
+                self.tick_if_due(turn);
                 for decision in self.hold_deadlines.take_due(now.elapsed) {
                     self.review_hold(&decision, turn);
                 }
@@ -139,7 +154,12 @@ impl Board {
 
     /// When the next [`Input::Tick`] is due. None means that nothing happens until some other input.
     pub fn next_deadline(&self) -> Option<Duration> {
-        self.hold_deadlines.next().into_iter().chain(self.attention.next_deadline()).min()
+        self.hold_deadlines
+            .next()
+            .into_iter()
+            .chain(self.attention.next_deadline())
+            .chain(self.speaking.next_tick)
+            .min()
     }
 
     pub fn snapshot(&self, now: Now) -> Snapshot {
@@ -152,6 +172,8 @@ impl Board {
             ),
             alerts: oldest_first(self.attention.on_screen(&self.settings)),
             muted: self.attention.mute(now),
+            keyboard: self.speaking.keyboard.clone().map(|(_, keyboard)| keyboard),
+            listening: self.speaking.listening.clone().map(|(_, listening)| listening),
         }
     }
 

@@ -81,6 +81,9 @@ impl Board {
         if entry.session.state != state {
             (entry.session.state, entry.session.since) = (state, turn.now.unix_ms);
             turn.emit(Event::Session { session: entry.session.clone() });
+            if state == SessionState::Working {
+                self.start_ticking(id, turn);
+            }
         }
     }
 
@@ -99,6 +102,7 @@ impl Board {
     fn notify(&mut self, id: &SessionId, kind: AlertKind, summary: String, turn: &mut Turn) {
         let Some(session) = self.session(id).cloned() else { return };
         let alert = self.notice_alert(&session, kind, None, summary.clone());
+        self.speaking.last_told = Some((None, alert.words.line()));
         let notice = Notice { session: session.clone(), summary, words: alert.words.clone() };
         turn.emit(match kind {
             AlertKind::Finished => Event::Finished(notice),
@@ -135,6 +139,7 @@ impl Board {
     fn end_session(&mut self, id: &SessionId, turn: &mut Turn) {
         self.withdraw_all(id, turn);
         if self.sessions.remove(id).is_some() {
+            self.speaking.last_told.take_if(|(session, _)| session.as_ref() == Some(id));
             self.attention.outlive_session(id, turn);
             turn.emit(Event::SessionEnded { id: id.clone() });
         }

@@ -44,6 +44,8 @@ pub enum Effect {
     Send(Answer),
     ShowDetails,
     StopSpeech,
+    /// Open the microphone for this decision.
+    Listen,
     GoToAgent,
     NextDecision,
 }
@@ -119,6 +121,23 @@ impl Menu {
         vec![Effect::Say(format!("{words} Press Enter again to confirm, or Escape to go back."))]
     }
 
+    /// A click on a choice. It commits at once, except among ticks. The caller guards against early clicks.
+    pub fn click(&mut self, index: usize, now: Duration) -> Vec<Effect> {
+        if self.mode != Mode::Choosing || index >= self.choices().len() {
+            return Vec::new();
+        }
+        if self.is_multi_select() {
+            return self.toggle(index);
+        }
+        self.cursor = Some(index);
+        self.commit(now)
+    }
+
+    /// Ignores keys that answer for half a second more, as when the menu has just come to the front.
+    pub fn guard(&mut self, now: Duration) {
+        self.guarded_until = now + INPUT_GUARD;
+    }
+
     pub fn start_over(&mut self, now: Duration) {
         *self = Menu::new(self.decision.clone(), self.via, now);
     }
@@ -148,11 +167,12 @@ impl Menu {
         matches!(self.mode, Mode::Confirming { .. })
     }
 
-    fn step(&self) -> usize {
+    /// Which of a batch's questions is in hand, from zero.
+    pub fn step(&self) -> usize {
         self.picks.len().min(self.decision.steps() - 1)
     }
 
-    fn is_multi_select(&self) -> bool {
+    pub fn is_multi_select(&self) -> bool {
         self.decision.is_multi_select(self.step())
     }
 
@@ -175,6 +195,8 @@ impl Menu {
             Key::Char(' ') if self.is_multi_select() => {
                 self.cursor.map_or_else(Vec::new, |at| self.toggle(at))
             }
+            Key::Char('v' | 'V') if self.picks.is_empty() => vec![Effect::Listen],
+            Key::Char('v' | 'V') => say("Finish these questions with the keys.".to_owned()),
             Key::Enter => self.commit(now),
             _ => Vec::new(),
         }

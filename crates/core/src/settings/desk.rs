@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Bounded, worded};
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DeskSettings {
@@ -9,36 +11,36 @@ pub struct DeskSettings {
     pub theme: ThemeChoice,
     pub corner: Corner,
     /// In percent, on top of the screen's own scale.
-    pub zoom: u32,
+    pub zoom: Bounded<50, 400>,
     /// The program that opens a project whose session has no window. Empty means the editor that is in use.
     pub editor: String,
 }
 
-/// The first thing to try. Where it cannot be shown, the next one is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum AlertStyle {
-    Card,
-    Notification,
-    Terminal,
-    Off,
+worded! {
+    /// The first thing to try. Where it cannot be shown, the next one is.
+    AlertStyle {
+        Card = "card",
+        Notification = "notification",
+        Terminal = "terminal",
+        Off = "off" | "false",
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ThemeChoice {
-    System,
-    Light,
-    Dark,
+worded! {
+    ThemeChoice {
+        System = "system",
+        Light = "light",
+        Dark = "dark",
+    }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Corner {
-    TopRight,
-    TopLeft,
-    BottomRight,
-    BottomLeft,
+worded! {
+    Corner {
+        TopRight = "top-right",
+        TopLeft = "top-left",
+        BottomRight = "bottom-right",
+        BottomLeft = "bottom-left",
+    }
 }
 
 impl Default for DeskSettings {
@@ -47,7 +49,7 @@ impl Default for DeskSettings {
             style: AlertStyle::Card,
             theme: ThemeChoice::System,
             corner: Corner::TopRight,
-            zoom: 100,
+            zoom: Bounded(100),
             editor: String::new(),
         }
     }

@@ -76,7 +76,7 @@ impl Words {
         format!("{} {}", self.without_origin(), sentence(&self.origin()))
     }
 
-    pub(crate) fn private(&self) -> Words {
+    pub fn private(&self) -> Words {
         Words { sentence: String::new(), project: String::new(), title: None, ..self.clone() }
     }
 }

@@ -15,12 +15,17 @@ use beckon_protocol::children::{PATIENCE, output_of, within};
 pub const NOTIFICATIONS: &str = "org.freedesktop.Notifications";
 pub const NOTIFICATIONS_PATH: &str = "/org/freedesktop/Notifications";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
+const PREFER_DARK: u32 = 1;
 /// An alert waits for these answers.
 const QUESTION_PATIENCE: Duration = Duration::from_millis(300);
 
+pub fn has_address() -> bool {
+    ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"].iter().any(|name| std::env::var_os(name).is_some())
+}
+
 /// `timeout` applies to each call.
 pub fn connect(timeout: Duration) -> Result<Connection, String> {
-    if ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"].iter().all(|name| std::env::var_os(name).is_none()) {
+    if !has_address() {
         return Err("there is no session bus".to_owned());
     }
     let connected = within(PATIENCE, move || Builder::session()?.method_timeout(timeout).build());
@@ -61,6 +66,14 @@ pub fn do_not_disturb() -> Option<bool> {
         }
         _ => property(NOTIFICATIONS, "Inhibited"),
     }
+}
+
+pub fn prefers_dark() -> bool {
+    let (portal, setting) =
+        ("org.freedesktop.portal.Desktop", ("org.freedesktop.appearance", "color-scheme"));
+    let scheme: Option<OwnedValue> =
+        ask(portal, "/org/freedesktop/portal/desktop", "org.freedesktop.portal.Settings", "Read", &setting);
+    scheme.is_some_and(|scheme| scheme.downcast_ref::<u32>() == Ok(PREFER_DARK))
 }
 
 pub fn gnome_idle() -> Option<Duration> {

@@ -1,8 +1,12 @@
 //! Linux: X11, which Wayland desktops also offer through XWayland, and the session bus.
 
+mod advice;
 mod bus;
 mod desktop;
+mod events;
+mod monitor;
 mod notifier;
+mod panel;
 mod x11;
 
 use std::collections::HashSet;
@@ -12,9 +16,11 @@ use std::process::Command;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+pub use self::advice::{display_fault, let_desk_take_keyboard, limits, shortcut_advice};
 pub use self::bus::notification_server;
 pub use self::desktop::Desktop;
 pub use self::notifier::Notifier;
+pub use self::panel::Panel;
 use crate::place::{Editor, Window};
 
 /// X events come from a thread of their own, so the channel is all that the main thread waits on.

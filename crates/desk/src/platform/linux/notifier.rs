@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use beckon_core::alert::Alert;
 use beckon_core::ids::AlertId;
 use zbus::MatchRule;
 use zbus::blocking::{Connection, MessageIterator};
@@ -17,6 +16,7 @@ use crate::mailbox::{Message, Poster};
 /// The first call may have to start the server.
 const CALL_PATIENCE: Duration = Duration::from_secs(5);
 const NEVER_EXPIRES: i32 = 0;
+const BRIEF_MS: i32 = 4000;
 const CLOSED_BY_THE_USER: u32 = 2;
 
 pub struct Notifier {
@@ -40,31 +40,29 @@ impl Notifier {
     }
 
     /// Posting the same alert again changes its notification.
-    pub fn post(&mut self, alert: &Alert) -> Result<(), String> {
+    pub fn post(&mut self, alert: &AlertId, title: &str, body: &str, stays: bool) -> Result<(), String> {
         let server = match self.server.take() {
             Some(server) => server,
             None => self.meet(bus::connect(CALL_PATIENCE)?).map_err(|error| error.to_string())?,
         };
         let server = self.server.insert(server);
-        let words = &alert.words;
-        let body = format!("{}\n{}", words.sentence, words.origin());
         let body = if server.reads_markup { escape(body.trim()) } else { body.trim().to_owned() };
         // Beckon has its own sounds, and a request must not stay in the server's history.
         let hints = HashMap::from([("suppress-sound", Value::from(true)), ("transient", Value::from(true))]);
-        let replaces = self.posted.lock().get(&alert.id).copied().unwrap_or(0);
+        let replaces = self.posted.lock().get(alert).copied().unwrap_or(0);
         let actions = vec!["default", "Open"];
         let notification = (
             "Beckon",
             replaces,
             "utilities-terminal",
-            words.kind_and_tier(),
+            title,
             body,
             actions,
             hints,
-            NEVER_EXPIRES,
+            if stays { NEVER_EXPIRES } else { BRIEF_MS },
         );
         let number = call(&server.bus, "Notify", &notification).and_then(|reply| reply.body().deserialize());
-        self.posted.lock().insert(alert.id.clone(), number.map_err(|error| error.to_string())?);
+        self.posted.lock().insert(alert.clone(), number.map_err(|error| error.to_string())?);
         Ok(())
     }
 

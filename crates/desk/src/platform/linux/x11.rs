@@ -5,7 +5,7 @@ use std::error::Error;
 use x11rb::connection::Connection;
 use x11rb::cookie::Cookie;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, GetPropertyReply, Window,
+    Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, GetPropertyReply, Screen, Window,
 };
 use x11rb::rust_connection::RustConnection;
 
@@ -17,19 +17,29 @@ const LONGEST_PROPERTY: u32 = 1 << 14;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
+        WM_DELETE_WINDOW,
+        WM_PROTOCOLS,
+        _MOTIF_WM_HINTS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
+        _NET_CLIENT_LIST_STACKING,
         _NET_CURRENT_DESKTOP,
         _NET_WM_DESKTOP,
         _NET_WM_NAME,
         _NET_WM_PID,
+        _NET_WM_STATE,
+        _NET_WM_STATE_ABOVE,
         _NET_WM_WINDOW_TYPE,
+        _NET_WM_WINDOW_TYPE_DIALOG,
         _NET_WM_WINDOW_TYPE_NORMAL,
+        _NET_WM_WINDOW_TYPE_NOTIFICATION,
+        _NET_WORKAREA,
     }
 }
 
 pub struct X11 {
     pub connection: RustConnection,
+    pub screen_number: usize,
     pub root: Window,
     pub atoms: Atoms,
 }
@@ -39,10 +49,14 @@ pub struct Property<'a>(Option<Cookie<'a, RustConnection, GetPropertyReply>>);
 
 impl X11 {
     pub fn connect() -> Outcome<X11> {
-        let (connection, screen) = RustConnection::connect(None)?;
-        let root = connection.setup().roots[screen].root;
+        let (connection, screen_number) = RustConnection::connect(None)?;
+        let root = connection.setup().roots[screen_number].root;
         let atoms = Atoms::new(&connection)?.reply()?;
-        Ok(X11 { connection, root, atoms })
+        Ok(X11 { connection, screen_number, root, atoms })
+    }
+
+    pub fn screen(&self) -> &Screen {
+        &self.connection.setup().roots[self.screen_number]
     }
 
     pub fn property(&self, window: Window, name: impl Into<Atom>) -> Property<'_> {
