@@ -40,6 +40,9 @@ pub enum Command {
     Repeat,
     /// Say what a shell command would do and how risky it is, without running it
     Risk(RiskArgs),
+    /// Answer by voice, recognised on this machine
+    #[command(subcommand)]
+    Voice(VoiceCommand),
     /// Silence sounds and unprompted speech
     Mute {
         /// Such as 30m or 2h; a bare number is minutes. Without it, until `beckon unmute`
@@ -156,6 +159,29 @@ pub enum ConfigCommand {
     },
     /// Print where the settings file is
     Path,
+}
+
+#[derive(Subcommand)]
+pub enum VoiceCommand {
+    /// Download the recogniser, and listen after each decision
+    On {
+        /// Do not ask before downloading
+        #[arg(long, short)]
+        yes: bool,
+        /// Use the Moonshine model in this folder, and download nothing
+        #[arg(long, value_name = "DIR")]
+        model: Option<PathBuf>,
+    },
+    /// Never open the microphone
+    Off,
+    /// Say what is understood from the microphone, or from sound files
+    Test {
+        /// Print one JSON line for each file
+        #[arg(long)]
+        json: bool,
+        #[arg(value_name = "WAV")]
+        files: Vec<PathBuf>,
+    },
 }
 
 #[derive(Subcommand)]

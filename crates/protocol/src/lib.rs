@@ -9,7 +9,7 @@ pub mod hook;
 pub mod log;
 pub mod messages;
 pub mod paths;
-mod platform;
+pub mod platform;
 pub mod process;
 pub mod settings;
 pub mod start;

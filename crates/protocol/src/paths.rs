@@ -72,6 +72,11 @@ impl Paths {
         self.runtime.join("hub.pid")
     }
 
+    /// A path from the settings. A relative one, like one that starts with `~/`, is in the home folder.
+    pub fn of_setting(&self, written: &str) -> PathBuf {
+        self.home.join(written.strip_prefix("~/").unwrap_or(written))
+    }
+
     /// Every folder that is Beckon's own.
     pub fn folders(&self) -> Vec<PathBuf> {
         vec![self.settings_folder.clone(), self.data.clone(), self.runtime.clone()]

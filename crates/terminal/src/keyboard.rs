@@ -4,7 +4,8 @@ use std::io::{self, BufRead, IsTerminal};
 
 use beckon_core::keys::Key;
 use crossterm::event::{
-    self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyEventKind, KeyModifiers,
+    self, DisableBracketedPaste, DisableFocusChange, EnableBracketedPaste, EnableFocusChange, Event, KeyCode,
+    KeyEventKind, KeyModifiers,
 };
 use crossterm::{execute, terminal};
 
@@ -13,6 +14,8 @@ pub enum Press {
     Key(Key),
     /// From a pipe.
     Line(String),
+    /// Whether this terminal now has the keyboard. Not every terminal says.
+    Focus(bool),
     /// Ctrl+C.
     Interrupt,
     /// Ctrl+D, or a terminal that has gone.
@@ -32,7 +35,7 @@ impl Keyboard {
         if is_raw {
             terminal::enable_raw_mode()?;
             // So that a pasted "1" and line break can never answer. Old Windows consoles refuse it.
-            let _ = execute!(io::stdout(), EnableBracketedPaste);
+            let _ = execute!(io::stdout(), EnableBracketedPaste, EnableFocusChange);
         }
         std::thread::spawn(move || if is_raw { read_keys(send) } else { read_lines(send) });
         Ok(Keyboard { is_raw })
@@ -46,7 +49,7 @@ impl Keyboard {
 impl Drop for Keyboard {
     fn drop(&mut self) {
         if self.is_raw {
-            let _ = execute!(io::stdout(), DisableBracketedPaste);
+            let _ = execute!(io::stdout(), DisableBracketedPaste, DisableFocusChange);
             let _ = terminal::disable_raw_mode();
         }
     }
@@ -71,6 +74,8 @@ fn read_lines(send: impl Fn(Press)) {
 fn press(event: Event) -> Option<Press> {
     let key = match event {
         Event::Key(key) if key.kind != KeyEventKind::Release => key,
+        Event::FocusGained => return Some(Press::Focus(true)),
+        Event::FocusLost => return Some(Press::Focus(false)),
         Event::Paste(text) => return Some(Press::Key(Key::Paste(text))),
         _ => return None,
     };

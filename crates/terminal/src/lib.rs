@@ -3,11 +3,13 @@
 mod keyboard;
 mod panel;
 mod screen;
+mod voice;
 mod watch;
 
 pub use self::keyboard::{Keyboard, Press};
 pub use self::panel::Panel;
 pub use self::screen::Screen;
+pub use self::voice::Voice;
 pub use self::watch::{Until, watch};
 
 #[derive(Debug, thiserror::Error)]

@@ -7,15 +7,18 @@ use beckon_core::decision::Decision;
 use beckon_core::event::{Event, Snapshot};
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_core::keys::{Effect, Key, Menu};
+use beckon_core::speech::{self, Keyboard};
 use beckon_core::wording;
 use beckon_protocol::client::Hub;
 use beckon_protocol::follower::Follower;
 use beckon_protocol::messages::Call;
 
 use crate::screen::Screen;
+use crate::voice::Voice;
 
 pub struct Panel {
     pub screen: Screen,
+    pub voice: Voice,
     /// Set to leave out every other session.
     pub only: Option<SessionId>,
     hub: Follower,
@@ -27,9 +30,10 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn new(hub: Follower, screen: Screen, only: Option<SessionId>) -> Panel {
+    pub fn new(hub: Follower, screen: Screen, voice: Voice, only: Option<SessionId>) -> Panel {
         Panel {
             screen,
+            voice,
             only,
             hub,
             board: Snapshot::default(),
@@ -51,9 +55,14 @@ impl Panel {
                 self.menu = Some(Menu::new(decision.clone(), Via::Terminal, self.now()));
             }
             Event::Confirming { id, choice, words } if self.is_showing(id) => {
+                // The audio process says this one itself.
                 let now = self.now();
-                self.drive(|menu| menu.ask_to_confirm(choice, words, now));
+                let effects = self.menu.as_mut().map(|menu| menu.ask_to_confirm(choice, words, now));
+                self.carry_out(effects.unwrap_or_default());
             }
+            Event::Remark { words } => self.interject(words),
+            // A screen reader would read this aloud into the open microphone, but it is short, and never an answer.
+            Event::Listening { listening: Some(listening) } => self.interject(&listening.words),
             Event::Resolved(resolution) if self.is_showing(&resolution.id) => {
                 self.screen.line(&resolution.outcome);
                 self.menu = None;
@@ -71,17 +80,32 @@ impl Panel {
                 self.interject(&notice.words.line());
             }
             // After a restart of the hub, hooks bring their requests back, and each is presented afresh.
-            Event::Snapshot(_) => (self.menu, self.attended) = (None, None),
+            Event::Snapshot(_) => {
+                (self.menu, self.attended) = (None, None);
+                self.voice.on_new_hub();
+            }
             _ => {}
         }
         self.board.apply(event);
         if self.menu.is_none() {
-            self.show_next();
+            // One that has only just been asked is announced by the hub.
+            self.show_next(matches!(event, Event::Asked { .. }));
         }
+        self.claim_keyboard();
+    }
+
+    pub fn on_focus(&mut self, has_focus: bool) {
+        self.voice.on_focus(has_focus);
+        self.claim_keyboard();
     }
 
     pub fn press(&mut self, key: Key) {
         let now = self.now();
+        self.voice.on_key();
+        self.claim_keyboard();
+        if self.menu.is_none() && key == Key::Escape {
+            self.voice.request(speech::Request::Stop, None);
+        }
         self.attend(self.menu.as_ref().map(|menu| menu.decision().id.clone()));
         self.drive(|menu| menu.press(key, now));
     }
@@ -108,12 +132,15 @@ impl Panel {
 
     /// How long until [`Panel::tick`] has something to do.
     pub fn patience(&self) -> Option<Duration> {
-        Some(self.menu.as_ref()?.deadline()?.saturating_sub(self.now()))
+        let menu =
+            self.menu.as_ref().and_then(Menu::deadline).map(|deadline| deadline.saturating_sub(self.now()));
+        menu.into_iter().chain(self.voice.patience()).min()
     }
 
     pub fn tick(&mut self) {
         let now = self.now();
         self.drive(|menu| menu.tick(now));
+        self.claim_keyboard();
     }
 
     /// The decision in hand.
@@ -123,6 +150,8 @@ impl Panel {
 
     fn drive(&mut self, step: impl FnOnce(&mut Menu) -> Vec<Effect>) {
         let effects = self.menu.as_mut().map(step).unwrap_or_default();
+        let unspoken = self.menu.as_ref().map(|menu| self.voice.effects(menu, &effects));
+        self.screen.lines(unspoken.unwrap_or_default());
         self.carry_out(effects);
     }
 
@@ -143,19 +172,24 @@ impl Panel {
                     self.drive(|menu| hub.answer_from(menu, answer, now));
                 }
                 Effect::ShowDetails => match self.hub.details(id.clone()) {
-                    Ok(details) => self.screen.details(&details),
+                    Ok(details) => {
+                        self.screen.details(&details);
+                        self.screen.lines(self.voice.say(speech::details(&details)));
+                    }
                     Err(error) => self.screen.line(&error.to_string()),
                 },
                 Effect::StopSpeech | Effect::Listen => {}
                 Effect::GoToAgent => self.hub.send(Call::GoTo(session.clone())),
-                Effect::NextDecision if self.other_than(&id).is_some() => self.show_next(),
-                Effect::NextDecision => self.screen.line("Nothing else is waiting."),
+                Effect::NextDecision if self.other_than(&id).is_some() => self.show_next(false),
+                Effect::NextDecision => {
+                    self.drive(|_| vec![Effect::Say("Nothing else is waiting.".to_owned())])
+                }
             }
         }
     }
 
     /// The one after the decision in hand, or else the oldest.
-    fn show_next(&mut self) {
+    fn show_next(&mut self, is_announced: bool) {
         let waiting: Vec<&Decision> =
             self.board.decisions.iter().filter(|decision| self.is_mine(decision)).collect();
         let after =
@@ -163,7 +197,17 @@ impl Panel {
         let Some(next) = waiting.get(after).or(waiting.first()) else { return };
         self.menu = Some(Menu::new((*next).clone(), Via::Terminal, self.now()));
         self.attend(None);
+        self.claim_keyboard();
         self.present();
+        let is_wanted = self.voice.is_silent() || (self.voice.has_keyboard() && !is_announced);
+        if let Some(menu) = self.menu.as_ref().filter(|_| is_wanted) {
+            self.screen.lines(self.voice.present(menu));
+        }
+    }
+
+    fn claim_keyboard(&mut self) {
+        let decision = self.decision().map(|decision| decision.id.clone());
+        self.voice.claim(Keyboard { decision, session: self.only.clone(), via: Via::Terminal });
     }
 
     fn present(&mut self) {

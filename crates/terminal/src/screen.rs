@@ -28,6 +28,10 @@ impl Screen {
         self.styled_line(text, ContentStyle::new());
     }
 
+    pub fn lines(&mut self, lines: Vec<String>) {
+        lines.iter().for_each(|line| self.line(line));
+    }
+
     /// Adds to the line in hand.
     pub fn text(&mut self, text: &str) {
         self.write(&visible(text));

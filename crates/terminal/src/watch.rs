@@ -6,11 +6,12 @@ use std::time::Duration;
 use beckon_core::event::Event;
 use beckon_core::ids::SessionId;
 use beckon_core::keys::Key;
+use beckon_core::session::Speech;
 use beckon_protocol::client::Incoming;
 use beckon_protocol::follower::{AfterStop, Follower};
 use beckon_protocol::paths::Paths;
 
-use crate::{Error, Keyboard, Panel, Press, Screen};
+use crate::{Error, Keyboard, Panel, Press, Screen, Voice};
 
 pub enum Until {
     TheUserQuits,
@@ -34,7 +35,8 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
     let keyboard = Keyboard::start(move |press| drop(sender.send(Input::Press(press))))?;
     let takes_one = matches!(until, Until::OneHasEnded);
     let only = if let Until::Finished(session) = until { Some(session) } else { None };
-    let mut panel = Panel::new(hub, Screen::new(keyboard.is_raw()), only);
+    let voice = Voice::new(hub.clone(), Speech::BySettings, keyboard.is_raw());
+    let mut panel = Panel::new(hub, Screen::new(keyboard.is_raw()), voice, only);
     if panel.only.is_none() && !takes_one {
         panel.screen.line("Watching for agents that need you. Ctrl+C quits.");
     }
@@ -71,6 +73,7 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
                 panel.screen.line("Nothing is waiting. Ctrl+C quits.");
             }
             Ok(Input::Press(Press::Key(key))) => panel.press(key),
+            Ok(Input::Press(Press::Focus(has_focus))) => panel.on_focus(has_focus),
             Ok(Input::Press(Press::Line(line))) => panel.enter_line(&line),
             Ok(Input::Press(Press::Interrupt | Press::Quit)) | Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => panel.tick(),

@@ -11,6 +11,7 @@ mod risk;
 mod setup;
 mod status;
 mod test;
+mod voice;
 mod watch;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Next => next::open(paths)?,
         Command::Repeat => next::repeat(paths)?,
         Command::Risk(arguments) => return risk::run(paths, arguments),
+        Command::Voice(command) => return voice::run(paths, command),
         Command::Mute { duration } => mute::begin(paths, duration.as_deref())?,
         Command::Unmute => mute::end(paths)?,
         Command::Test { kind } => test::run(paths, kind)?,

@@ -56,6 +56,17 @@ impl Default for SpeechSettings {
     }
 }
 
+impl Route {
+    /// Never `Auto`.
+    pub fn resolved(self, has_reader: bool) -> Route {
+        match self {
+            Route::Auto if has_reader => Route::Reader,
+            Route::Auto => Route::System,
+            chosen => chosen,
+        }
+    }
+}
+
 impl Settings {
     /// Whether something is spoken. None where that depends on a screen reader running.
     pub fn speaks(&self, speech: Speech) -> Option<bool> {

@@ -94,6 +94,11 @@ pub enum Report {
 }
 
 impl Keyboard {
+    /// Whether it prints every notice and decision as text, and not just the one in its menu.
+    pub fn prints_all(&self) -> bool {
+        self.via == Via::Terminal
+    }
+
     pub fn shows(&self, session: &SessionId) -> bool {
         self.session.as_ref().is_none_or(|only| only == session)
     }

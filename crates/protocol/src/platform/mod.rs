@@ -4,6 +4,8 @@
 mod process_table;
 #[cfg(target_os = "linux")]
 mod procfs;
+#[cfg(target_os = "linux")]
+pub mod session_bus;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -1,36 +1,16 @@
 //! What the session bus knows of the user's wishes.
 
 use std::process::Command;
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use zbus::blocking::Connection;
-use zbus::blocking::connection::Builder;
-use zbus::export::serde::Serialize;
-use zbus::export::serde::de::DeserializeOwned;
-use zbus::zvariant::{DynamicType, OwnedValue, Type};
-
-use beckon_protocol::children::{PATIENCE, output_of, within};
+use beckon_protocol::children::output_of;
+use beckon_protocol::platform::session_bus::ask;
+use zbus::zvariant::OwnedValue;
 
 pub const NOTIFICATIONS: &str = "org.freedesktop.Notifications";
 pub const NOTIFICATIONS_PATH: &str = "/org/freedesktop/Notifications";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 const PREFER_DARK: u32 = 1;
-/// An alert waits for these answers.
-const QUESTION_PATIENCE: Duration = Duration::from_millis(300);
-
-pub fn has_address() -> bool {
-    ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"].iter().any(|name| std::env::var_os(name).is_some())
-}
-
-/// `timeout` applies to each call.
-pub fn connect(timeout: Duration) -> Result<Connection, String> {
-    if !has_address() {
-        return Err("there is no session bus".to_owned());
-    }
-    let connected = within(PATIENCE, move || Builder::session()?.method_timeout(timeout).build());
-    connected.ok_or("the session bus does not answer")?.map_err(|error| error.to_string())
-}
 
 pub fn notification_server() -> Option<String> {
     let (name, ..): (String, String, String, String) =
@@ -83,20 +63,4 @@ pub fn gnome_idle() -> Option<Duration> {
 
 fn flag(value: Option<OwnedValue>) -> Option<bool> {
     value?.try_into().ok()
-}
-
-/// Asks only a service that already runs: a question is no reason to start one.
-fn ask<Reply: DeserializeOwned + Type>(
-    service: &str,
-    path: &str,
-    interface: &str,
-    method: &str,
-    arguments: &(impl Serialize + DynamicType),
-) -> Option<Reply> {
-    static BUS: OnceLock<Option<Connection>> = OnceLock::new();
-    let bus = BUS.get_or_init(|| connect(QUESTION_PATIENCE).ok()).as_ref()?;
-    let daemon = Some("org.freedesktop.DBus");
-    let runs = bus.call_method(daemon, "/org/freedesktop/DBus", daemon, "NameHasOwner", &service).ok()?;
-    runs.body().deserialize::<bool>().ok().filter(|runs| *runs)?;
-    bus.call_method(Some(service), path, Some(interface), method, arguments).ok()?.body().deserialize().ok()
 }

@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use beckon_core::ids::AlertId;
+use beckon_protocol::platform::session_bus;
 use zbus::MatchRule;
 use zbus::blocking::{Connection, MessageIterator};
 use zbus::export::serde::Serialize;
 use zbus::zvariant::{DynamicType, Value};
 
-use super::bus::{self, NOTIFICATIONS, NOTIFICATIONS_PATH};
+use super::bus::{NOTIFICATIONS, NOTIFICATIONS_PATH};
 use crate::mailbox::{Message, Poster};
 
 /// The first call may have to start the server.
@@ -43,7 +44,7 @@ impl Notifier {
     pub fn post(&mut self, alert: &AlertId, title: &str, body: &str, stays: bool) -> Result<(), String> {
         let server = match self.server.take() {
             Some(server) => server,
-            None => self.meet(bus::connect(CALL_PATIENCE)?).map_err(|error| error.to_string())?,
+            None => self.meet(session_bus::connect(CALL_PATIENCE)?).map_err(|error| error.to_string())?,
         };
         let server = self.server.insert(server);
         let body = if server.reads_markup { escape(body.trim()) } else { body.trim().to_owned() };

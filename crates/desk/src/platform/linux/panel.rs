@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use accesskit::TreeUpdate;
+use beckon_protocol::platform::session_bus;
 use tiny_skia::Pixmap;
 use x11rb::connection::Connection;
 use x11rb::image::{BitsPerPixel, Image, ImageOrder, ScanlinePad};
@@ -59,7 +60,7 @@ impl Panel {
     }
 
     pub fn describe(&mut self, tree: TreeUpdate) {
-        if !bus::has_address() {
+        if !session_bus::has_address() {
             return;
         }
         let bridge = || self.bridge.clone();
