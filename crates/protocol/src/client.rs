@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use beckon_core::action::Details;
-use beckon_core::answer::{Answer, Verdict};
+use beckon_core::answer::{Answer, Step, Verdict};
 use beckon_core::event::{Event, Snapshot};
 use beckon_core::ids::DecisionId;
 use beckon_core::keys::{Effect, Menu};
@@ -83,9 +83,11 @@ pub trait Hub {
 
     /// Sends a menu's answer, and returns what the menu makes of the verdict.
     fn answer_from(&self, menu: &mut Menu, answer: Answer, now: Duration) -> Vec<Effect> {
+        let was_confirming = answer.step == Step::Second;
         let choice = answer.picks.first().and_then(|pick| pick.choices.first()).cloned().unwrap_or_default();
         match self.answer(answer) {
-            // The board's own event says so.
+            // Otherwise the menu has only just said what was selected.
+            Ok(Verdict::Taken { words }) if was_confirming => vec![Effect::Say(words)],
             Ok(Verdict::Taken { .. }) => Vec::new(),
             Ok(Verdict::NeedsConfirmation { words }) => menu.ask_to_confirm(&choice, &words, now),
             Err(error) => {

@@ -12,17 +12,21 @@
 //! ```
 
 pub mod claude;
+mod desktop;
 mod hub;
 mod model;
 mod needs;
+mod room;
 mod running;
 mod scratch;
 mod terminal;
 mod wait;
 
+pub use self::desktop::{Desktop, Place};
 pub use self::hub::Events;
 pub use self::model::{Model, Step};
 pub use self::needs::{installed_program, require_offline};
+pub use self::room::Room;
 pub use self::running::{Outcome, Running, signal};
 pub use self::scratch::Scratch;
 pub use self::terminal::Terminal;

@@ -78,6 +78,18 @@ impl Scratch {
         self.variables.insert(name.to_owned(), value.into());
     }
 
+    /// The stdout of any program that must succeed. The first word is the program.
+    #[track_caller]
+    pub fn tool(&self, words: &[&str]) -> String {
+        Running::start(self.command(words[0]).args(&words[1..])).finish().ok()
+    }
+
+    /// Any program, left running.
+    #[track_caller]
+    pub fn spawn(&self, words: &[&str]) -> Running {
+        Running::start(self.command(words[0]).args(&words[1..]))
+    }
+
     /// Writes a file and its folders. A relative path is inside the project.
     pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.project().join(path);

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(20); // TEMP
 
 /// `what` completes "Gave up waiting for ...".
 #[track_caller]

@@ -6,7 +6,7 @@
 #[allow(dead_code)]
 mod labelled;
 
-use std::panic::catch_unwind;
+use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -32,14 +32,16 @@ fn main() -> ExitCode {
     let (began, mut count, mut faults, mut slowest) = (Instant::now(), 0, 0, Duration::ZERO);
     while began.elapsed().as_secs() < seconds {
         let (text, kind) = (mutant(&seeds, &mut random), random.u8(..10));
+        let shown = text.clone();
+        std::panic::set_hook(Box::new(move |panic| println!("{panic} as kind {kind}: {shown:?}")));
         let time = || {
             let start = Instant::now();
-            let rated = catch_unwind(|| match kind {
+            black_box(match kind {
                 0 => rater.rate(&Action::PowerShell { command: text.clone() }),
                 1 => rater.rate_grants(&[Grant::Commands { pattern: text.clone() }]),
                 _ => rater.rate(&Action::Shell { command: text.clone() }),
             });
-            rated.map_or(Duration::MAX, |_| start.elapsed())
+            start.elapsed()
         };
         // A second try tells a slow input from a busy machine.
         let took = Some(time()).filter(|took| *took < LIMIT / 5).unwrap_or_else(|| time().min(time()));

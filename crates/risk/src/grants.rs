@@ -114,7 +114,7 @@ fn files(rater: &Rater, access: Access, verb: &str, glob: &str) -> (Tier, String
 
 fn commands(rater: &Rater, pattern: &str, dialect: Dialect) -> (Tier, String) {
     let findings = |command: &str| rater.judge(&rater.walker().request(command, dialect));
-    let Some((start, _)) = pattern.split_once('*').filter(|_| pattern.len() < MAX_BYTES / 64) else {
+    let Some((start, _)) = pattern.split_once('*').filter(|_| pattern.len() < MAX_BYTES / 160) else {
         let (tier, clause) =
             sentence::leading_clause(&findings(pattern)).unwrap_or((Tier::Low, "changes nothing".into()));
         return (

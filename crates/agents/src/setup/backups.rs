@@ -26,7 +26,7 @@ impl Backups<'_> {
 
     pub fn save(&self, change: &Change) -> io::Result<PathBuf> {
         files::create_private_folder(&self.folder)?;
-        let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.3fZ");
+        let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%S%.6fZ");
         let mark = self.mark(change.after.as_deref().unwrap_or_default());
         let extension = if change.before.is_some() { "json" } else { NO_FILE };
         let path = self.folder.join(format!("{}-{time}-{mark}.{extension}", self.file.agent));

@@ -98,6 +98,8 @@ impl Recogniser {
             Concat,
             ConstantOfShape,
             Conv,
+            Cos,
+            Sin,
             DequantizeLinear,
             Div,
             DynamicQuantizeLinear,

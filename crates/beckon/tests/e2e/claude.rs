@@ -1,6 +1,6 @@
 //! Claude Code's own terminal interface, watched.
 
-use beckon_rig::{Running, claude, signal};
+use beckon_rig::{claude, signal};
 
 use super::*;
 

@@ -2,11 +2,15 @@
 #![cfg(target_os = "linux")]
 
 mod claude;
+mod desk;
+mod sound;
+mod speech;
+mod voice;
 mod watch;
 
 use std::time::Duration;
 
-use beckon_rig::{Model, Scratch, Step, Terminal, wait_until};
+use beckon_rig::{Desktop, Model, Room, Running, Scratch, Step, Terminal, wait_for, wait_until};
 use serde_json::{Value, json};
 
 fn scratch() -> Scratch {
@@ -19,6 +23,27 @@ fn with_claude() -> (Scratch, Model) {
     beckon_rig::claude::install(&mut scratch, &model);
     scratch.ok(&["setup", "claude", "--yes"]);
     (scratch, model)
+}
+
+/// A request from a session that has no process, and so no window. Returns its waiting hook.
+fn ask_to_run(scratch: &Scratch, session: &str, command: &str) -> Running {
+    let mut payload = payload(scratch, session, "PermissionRequest");
+    (payload["tool_name"], payload["tool_input"]) = ("Bash".into(), json!({"command": command}));
+    scratch.hook("claude", payload)
+}
+
+fn payload(scratch: &Scratch, session: &str, event: &str) -> Value {
+    json!({"session_id": session, "cwd": scratch.project(), "hook_event_name": event})
+}
+
+#[track_caller]
+fn behaviour_of(mut hook: Running) -> Value {
+    hook.wait().json()["hookSpecificOutput"]["decision"]["behavior"].take()
+}
+
+#[track_caller]
+fn wait_for_log(scratch: &Scratch, text: &str) {
+    wait_until(&format!("{text:?} in the log"), || scratch.log().contains(text));
 }
 
 /// Beckon ignores keys and clicks for half a second after what they would answer changes.

@@ -54,5 +54,5 @@ fn an_interactive_setup_asks_and_ends_with_a_test_alert() {
     setup.wait_for_text("Make this change? [y/N]");
     setup.press(&["y", "Enter"]);
     setup.wait_for_text("Sent a test alert.");
-    wait_until("the alert", || scratch.log().contains("beckon:test): alerted"));
+    wait_for_log(&scratch, "beckon:test): alerted");
 }

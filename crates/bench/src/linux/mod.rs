@@ -1,8 +1,10 @@
 //! The parts, and what they share.
 
+mod alert;
 mod hook;
 mod idle;
 mod rating;
+mod voice;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -17,8 +19,14 @@ use beckon_rig::{PATIENCE, Running, Scratch};
 use serde_json::{Value, json};
 
 type Part = (&'static str, fn(&Bench));
-const PARTS: &[Part] =
-    &[("hook", hook::run), ("sessions", hook::sessions), ("idle", idle::run), ("rating", rating::run)];
+const PARTS: &[Part] = &[
+    ("hook", hook::run),
+    ("sessions", hook::sessions),
+    ("idle", idle::run),
+    ("alert", alert::run),
+    ("voice", voice::run),
+    ("rating", rating::run),
+];
 
 struct Bench {
     /// The wall time of `node -e 0`.

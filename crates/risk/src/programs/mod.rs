@@ -53,12 +53,18 @@ fn handler(name: &str) -> Option<Handler> {
 }
 
 /// Folders whose programs are the ones that everybody knows by that name.
+/// Lets one command have some 2,500 words.
+const WORD_PAIRS_FOR_EACH_UNIT: usize = 16;
 const TOOL_FOLDERS: &str = "*/bin|*/sbin|*/.bin|*/Scripts|*/shims|*/System32|*/cmd";
 /// Launchers that a project keeps at its root.
 const LAUNCHERS: &str = "gradlew|mvnw|manage.py|artisan";
 
 pub fn run(walker: &mut Walker, words: &[String], input: &Stream) -> Stream {
     let (first, arguments) = (&words[0], &words[1..]);
+    // Rules look through the flags for each operand, and through the words for each address.
+    if !walker.spend(words.len().pow(2) / WORD_PAIRS_FOR_EACH_UNIT) {
+        return Stream::Unknown;
+    }
     let name = plain_name(first, walker.shell.dialect);
     if hole::is_unknown(&name) || (name.contains(['*', '?']) && name != "?") {
         run_computed(walker, first);

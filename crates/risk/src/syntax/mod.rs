@@ -12,6 +12,8 @@ use crate::effect::Unreadable;
 
 pub const MAX_BYTES: usize = 32 * 1024;
 pub const MAX_DEPTH: usize = 8;
+/// The parser looks for the end of each `{`, which takes quadratic time if they never close.
+const MAX_OPEN_BRACES: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -23,13 +25,21 @@ pub enum Dialect {
 
 /// What cannot be read comes back as a [`Node::Unreadable`] in its place.
 pub fn parse(text: &str, dialect: Dialect) -> Node {
-    if text.len() > MAX_BYTES {
+    if text.len() > MAX_BYTES || open_braces(text) > MAX_OPEN_BRACES {
         return Node::Unreadable(Unreadable::TooComplex);
     }
     match dialect {
         Dialect::Bash => bash::parse(text),
         Dialect::PowerShell | Dialect::Cmd => powershell::parse(text, dialect),
     }
+}
+
+fn open_braces(text: &str) -> usize {
+    let depths = text.bytes().scan(0_usize, |open, byte| {
+        *open = (*open + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
+        Some(*open)
+    });
+    depths.max().unwrap_or(0)
 }
 
 #[derive(Debug)]

@@ -47,7 +47,8 @@ impl Notifier {
             None => self.meet(session_bus::connect(CALL_PATIENCE)?).map_err(|error| error.to_string())?,
         };
         let server = self.server.insert(server);
-        let body = if server.reads_markup { escape(body.trim()) } else { body.trim().to_owned() };
+        // Some servers read markup without saying so.
+        let body = if server.reads_markup { escape(body.trim()) } else { body.trim().replace('<', "‹") };
         // Beckon has its own sounds, and a request must not stay in the server's history.
         let hints = HashMap::from([("suppress-sound", Value::from(true)), ("transient", Value::from(true))]);
         let replaces = self.posted.lock().get(alert).copied().unwrap_or(0);

@@ -192,8 +192,7 @@ impl Panel {
     fn put(&mut self, picture: &Pixmap, (x, y): (i32, i32), is_solid: bool) -> Outcome<()> {
         let (connection, window) = (&self.x11.connection, self.window);
         let (width, height) = (u16::try_from(picture.width())?, u16::try_from(picture.height())?);
-        let mut bytes = picture.data().to_vec();
-        bytes.chunks_exact_mut(4).for_each(|pixel| pixel.swap(0, 2));
+        let bytes = crate::platform::blue_first(picture);
         let image = Image::new(
             width,
             height,
