@@ -1,6 +1,7 @@
 //! One folder for each agent. Nothing outside this crate knows any agent's formats.
 
 mod claude;
+pub mod driver;
 pub mod hook;
 mod platform;
 mod round_trip;

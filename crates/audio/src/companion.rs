@@ -32,7 +32,7 @@ pub fn is_needed_for(event: &Event, settings: &Settings) -> bool {
             announcement.sound.is_some() || settings.speaks(announcement.speech) != Some(false)
         }
         Event::Audio { job: Job::Asked { request, .. } } => match request {
-            Request::Present { speech, .. } | Request::Say { speech, .. } => {
+            Request::Present { speech, .. } | Request::Say { speech, .. } | Request::Reply { speech, .. } => {
                 settings.speaks(*speech) != Some(false)
             }
             Request::Stop => false,

@@ -40,6 +40,8 @@ pub enum Command {
     Repeat,
     /// Say what a shell command would do and how risky it is, without running it
     Risk(RiskArgs),
+    /// Talk with an agent in this project, by ear and by keyboard
+    Chat(ChatArgs),
     /// Answer by voice, recognised on this machine
     #[command(subcommand)]
     Voice(VoiceCommand),
@@ -110,6 +112,34 @@ pub struct AnswerArgs {
     /// The reason for a denial, or the text of each `other` answer in turn
     #[arg(long, short, value_name = "TEXT", allow_hyphen_values = true)]
     pub message: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct ChatArgs {
+    /// Run this one prompt, then exit
+    #[arg(conflicts_with_all = ["list", "history"])]
+    pub prompt: Option<String>,
+    /// Which agent to run [default: the chat's own, or claude]
+    #[arg(long)]
+    pub agent: Option<String>,
+    /// Start a new chat, and do not continue the last
+    #[arg(long, conflicts_with_all = ["resume", "list", "history"])]
+    pub new: bool,
+    /// List this project's chats
+    #[arg(long, conflicts_with_all = ["resume", "history"])]
+    pub list: bool,
+    /// Continue this chat, or a session that was begun outside Beckon
+    #[arg(long, value_name = "N|ID")]
+    pub resume: Option<String>,
+    /// Print the transcript of the last chat, or of the one that --resume names
+    #[arg(long)]
+    pub history: bool,
+    /// A permission mode of the agent's own, such as plan or acceptEdits
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// Print what would be spoken
+    #[arg(long)]
+    pub silent: bool,
 }
 
 #[derive(Args)]

@@ -8,18 +8,26 @@ use crossterm::event::{
     KeyEventKind, KeyModifiers,
 };
 use crossterm::{execute, terminal};
+use tui_input::InputRequest;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Press {
     Key(Key),
+    /// A key that only a line editor has a use for.
+    Edit(InputRequest),
+    /// Alt+Enter.
+    NewLine,
+    /// Ctrl+T.
+    Dictate,
     /// From a pipe.
     Line(String),
     /// Whether this terminal now has the keyboard. Not every terminal says.
     Focus(bool),
     /// Ctrl+C.
     Interrupt,
-    /// Ctrl+D, or a terminal that has gone.
+    /// Ctrl+D.
     Quit,
+    TerminalGone,
     EndOfPipe,
 }
 
@@ -59,7 +67,7 @@ fn read_keys(send: impl Fn(Press)) {
     while let Ok(event) = event::read() {
         press(event).into_iter().for_each(&send);
     }
-    send(Press::Quit);
+    send(Press::TerminalGone);
 }
 
 fn read_lines(send: impl Fn(Press)) {
@@ -81,7 +89,12 @@ fn press(event: Event) -> Option<Press> {
     };
     // Windows reports AltGr as Ctrl and Alt together.
     let chord = key.modifiers.intersection(KeyModifiers::CONTROL | KeyModifiers::ALT);
+    if let Some(edit) = edit(key.code, chord) {
+        return Some(Press::Edit(edit));
+    }
     Some(Press::Key(match (key.code, chord) {
+        (KeyCode::Char('t'), KeyModifiers::CONTROL) => return Some(Press::Dictate),
+        (KeyCode::Enter, KeyModifiers::ALT) => return Some(Press::NewLine),
         (KeyCode::Char('c'), KeyModifiers::CONTROL) => return Some(Press::Interrupt),
         (KeyCode::Char('d'), KeyModifiers::CONTROL) => return Some(Press::Quit),
         (KeyCode::Enter, _) | (KeyCode::Char('j'), KeyModifiers::CONTROL) => Key::Enter,
@@ -94,4 +107,23 @@ fn press(event: Event) -> Option<Press> {
         (KeyCode::Tab, _) => Key::Tab,
         _ => return None,
     }))
+}
+
+fn edit(code: KeyCode, chord: KeyModifiers) -> Option<InputRequest> {
+    use KeyCode::{Backspace, Char, Delete, End, Home, Left, Right};
+    const CONTROL: KeyModifiers = KeyModifiers::CONTROL;
+    const ALT: KeyModifiers = KeyModifiers::ALT;
+    Some(match (code, chord) {
+        (Left, CONTROL | ALT) | (Char('b'), ALT) => InputRequest::GoToPrevWord,
+        (Right, CONTROL | ALT) | (Char('f'), ALT) => InputRequest::GoToNextWord,
+        (Left, _) | (Char('b'), CONTROL) => InputRequest::GoToPrevChar,
+        (Right, _) | (Char('f'), CONTROL) => InputRequest::GoToNextChar,
+        (Home, _) | (Char('a'), CONTROL) => InputRequest::GoToStart,
+        (End, _) | (Char('e'), CONTROL) => InputRequest::GoToEnd,
+        (Delete, _) => InputRequest::DeleteNextChar,
+        (Backspace, ALT) | (Char('w'), CONTROL) => InputRequest::DeletePrevWord,
+        (Char('k'), CONTROL) => InputRequest::DeleteTillEnd,
+        (Char('u'), CONTROL) => InputRequest::DeleteLine,
+        _ => return None,
+    })
 }

@@ -1,11 +1,14 @@
 //! The keyboard surface. Its output is linear text, with no redraws, so that a screen reader can follow it.
 
+mod draft;
+mod editor;
 mod keyboard;
 mod panel;
 mod screen;
 mod voice;
 mod watch;
 
+pub use self::editor::Editor;
 pub use self::keyboard::{Keyboard, Press};
 pub use self::panel::Panel;
 pub use self::screen::Screen;

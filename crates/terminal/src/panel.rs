@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use beckon_core::answer::Via;
-use beckon_core::decision::Decision;
+use beckon_core::answer::{Answer, Step, Via};
+use beckon_core::decision::{Choice, Decision};
 use beckon_core::event::{Event, Snapshot};
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_core::keys::{Effect, Key, Menu};
@@ -26,6 +26,7 @@ pub struct Panel {
     menu: Option<Menu>,
     /// The decision that the hub was last told is being dealt with here.
     attended: Option<DecisionId>,
+    has_draft: bool,
     began: Instant,
 }
 
@@ -39,6 +40,7 @@ impl Panel {
             board: Snapshot::default(),
             menu: None,
             attended: None,
+            has_draft: false,
             began: Instant::now(),
         }
     }
@@ -110,24 +112,25 @@ impl Panel {
         self.drive(|menu| menu.press(key, now));
     }
 
-    /// A whole line from a pipe: text where text is being typed, else keys.
-    pub fn enter_line(&mut self, line: &str) {
-        let is_typing = self.menu.as_ref().is_some_and(|menu| menu.draft().is_some());
-        let keys = line.chars().filter(|character| !matches!(character, ' ' | ',')).map(Key::Char);
-        let is_command =
-            !is_typing && line.len() == 1 && !line.starts_with(|first: char| first.is_ascii_digit());
-        let is_numbers = line.chars().all(|character| matches!(character, '0'..='9' | ' ' | ','));
-        match (is_typing, is_command || is_numbers) {
-            (true, _) => self.press(Key::Paste(line.to_owned())),
-            // As keys, "12" would be choice 2.
-            (false, true) if line.split([' ', ',']).all(|word| word.len() <= 1) => {
-                keys.for_each(|key| self.press(key))
+    /// A whole line from a pipe: text where text is being typed, else numbers or one letter. False for anything else.
+    pub fn enter_line(&mut self, line: &str) -> bool {
+        let words: Vec<&str> = line.split([' ', ',', '\t']).filter(|word| !word.is_empty()).collect();
+        // As keys, "12" would be choice 2.
+        let digits: Option<Vec<char>> =
+            words.iter().map(|word| word.parse().ok().filter(char::is_ascii_digit)).collect();
+        let keys = match (digits, line.trim().parse()) {
+            _ if self.menu.as_ref().is_some_and(|menu| menu.draft().is_some()) => {
+                vec![Key::Paste(line.to_owned()), Key::Enter]
             }
-            (false, _) => return self.screen.line("Type the number of a choice, or H for help."),
-        }
-        if !is_command {
-            self.press(Key::Enter);
-        }
+            (Some(digits), _) => digits.into_iter().map(Key::Char).chain([Key::Enter]).collect(),
+            (None, Ok(letter)) => vec![Key::Char(letter)],
+            (None, Err(_)) => {
+                self.screen.line("Type the number of a choice, or H for help.");
+                return false;
+            }
+        };
+        keys.into_iter().for_each(|key| self.press(key));
+        true
     }
 
     /// How long until [`Panel::tick`] has something to do.
@@ -141,6 +144,36 @@ impl Panel {
         let now = self.now();
         self.drive(|menu| menu.tick(now));
         self.claim_keyboard();
+    }
+
+    /// While a prompt is being typed, the menu gets no keys. The key that ends that must not answer.
+    pub fn set_has_draft(&mut self, has_draft: bool) {
+        if std::mem::replace(&mut self.has_draft, has_draft) != has_draft {
+            let now = self.now();
+            self.menu.iter_mut().for_each(|menu| menu.guard(now));
+            self.claim_keyboard();
+        }
+    }
+
+    /// How long until the menu would take a key. None without one, or while its answer is on the way.
+    pub fn ready_in(&self) -> Option<Duration> {
+        Some(self.menu.as_ref()?.ready_at()?.saturating_sub(self.now()))
+    }
+
+    /// Denying needs no guard: it is always one step, and lets nothing through.
+    pub fn deny(&mut self) {
+        let Some(id) = self.decision().map(|decision| decision.id.clone()) else { return };
+        self.drive(|_| {
+            vec![
+                Effect::Say("Deny selected.".to_owned()),
+                Effect::Send(Answer::choosing(id, Choice::DENY, Step::First, Via::Terminal)),
+            ]
+        });
+    }
+
+    /// Says the decision in hand again.
+    pub fn repeat(&mut self) {
+        self.drive(|_| vec![Effect::Present]);
     }
 
     /// The decision in hand.
@@ -207,7 +240,12 @@ impl Panel {
 
     fn claim_keyboard(&mut self) {
         let decision = self.decision().map(|decision| decision.id.clone());
-        self.voice.claim(Keyboard { decision, session: self.only.clone(), via: Via::Terminal });
+        self.voice.claim(Keyboard {
+            decision,
+            session: self.only.clone(),
+            via: Via::Terminal,
+            has_draft: self.has_draft,
+        });
     }
 
     fn present(&mut self) {

@@ -9,11 +9,17 @@ use beckon_core::tier::Tier;
 use crossterm::style::{ContentStyle, Stylize};
 use unicode_width::UnicodeWidthStr;
 
+use crate::draft::Drawn;
+
+const USUAL_SIZE: (u16, u16) = (80, 24);
+
 pub struct Screen {
     is_raw: bool,
     has_colour: bool,
     is_mid_line: bool,
     is_closed: bool,
+    /// Anything else that is written goes above it.
+    draft: Option<Drawn>,
 }
 
 impl Screen {
@@ -21,7 +27,7 @@ impl Screen {
         let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         let has_colour = io::stdout().is_terminal() && is_unset("NO_COLOR") && !is_dumb;
-        Screen { is_raw, has_colour, is_mid_line: false, is_closed: false }
+        Screen { is_raw, has_colour, is_mid_line: false, is_closed: false, draft: None }
     }
 
     pub fn line(&mut self, text: &str) {
@@ -81,6 +87,26 @@ impl Screen {
         self.line("End of details.");
     }
 
+    /// Shows the line that is being typed, as the text before and after its cursor.
+    pub fn draft(&mut self, prompt: &str, halves: (&str, &str)) {
+        self.end_line();
+        let size = crossterm::terminal::size().ok().filter(|(columns, _)| *columns > 0).unwrap_or(USUAL_SIZE);
+        let (old, new) = (self.draft.take(), Drawn::new(prompt, halves, size));
+        self.write(&new.after(old.as_ref()));
+        self.draft = Some(new);
+    }
+
+    /// Makes the draft an ordinary line.
+    pub fn keep_draft(&mut self) {
+        if let Some(draft) = self.draft.take() {
+            self.write(&(draft.leave() + "\n"));
+        }
+    }
+
+    pub fn hide_draft(&mut self) {
+        self.write("");
+    }
+
     /// Whether the reader of a pipe has left.
     pub fn is_closed(&self) -> bool {
         self.is_closed
@@ -93,7 +119,8 @@ impl Screen {
     }
 
     fn write(&mut self, text: &str) {
-        let text = if self.is_raw { &text.replace('\n', "\r\n") } else { text };
+        let erased = self.draft.take().map(|draft| draft.erase()).unwrap_or_default();
+        let text = erased + &if self.is_raw { text.replace('\n', "\r\n") } else { text.to_owned() };
         let mut out = io::stdout().lock();
         self.is_closed |= out.write_all(text.as_bytes()).and_then(|()| out.flush()).is_err();
     }

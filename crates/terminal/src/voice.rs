@@ -72,6 +72,10 @@ impl Voice {
         self.told.is_some()
     }
 
+    pub fn speech(&self) -> Speech {
+        self.speech
+    }
+
     pub fn is_silent(&self) -> bool {
         self.speech == Speech::Off
     }

@@ -68,14 +68,20 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
                     if stopped { "was stopped. Waiting for it to start again" } else { "is restarting" };
                 panel.screen.line(&format!("The hub {news}."));
             }
-            Ok(Input::Hub(Incoming::Deliver { .. }) | Input::Press(Press::EndOfPipe)) => {}
+            Ok(
+                Input::Hub(Incoming::Deliver { .. })
+                | Input::Press(Press::EndOfPipe | Press::Edit(_) | Press::NewLine | Press::Dictate),
+            ) => {}
             Ok(Input::Press(Press::Key(Key::Char(_) | Key::Enter))) if panel.decision().is_none() => {
                 panel.screen.line("Nothing is waiting. Ctrl+C quits.");
             }
             Ok(Input::Press(Press::Key(key))) => panel.press(key),
             Ok(Input::Press(Press::Focus(has_focus))) => panel.on_focus(has_focus),
-            Ok(Input::Press(Press::Line(line))) => panel.enter_line(&line),
-            Ok(Input::Press(Press::Interrupt | Press::Quit)) | Err(RecvTimeoutError::Disconnected) => break,
+            Ok(Input::Press(Press::Line(line))) => {
+                panel.enter_line(&line);
+            }
+            Ok(Input::Press(Press::Interrupt | Press::Quit | Press::TerminalGone))
+            | Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) => panel.tick(),
         }
     }

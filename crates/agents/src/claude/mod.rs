@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod driver;
 mod hook;
 mod report;
 mod session_file;

@@ -184,8 +184,9 @@ impl Conductor {
         let decision = self.board.decision(item.decision.as_ref()?).filter(|_| self.speaks(item.speech))?;
         let keyboard = self.board.keyboard.as_ref().filter(|keyboard| keyboard.shows(&decision.session));
         let manner = Manner {
-            keys: keyboard
-                .is_some_and(|keyboard| keyboard.decision.as_ref().is_none_or(|id| *id == decision.id)),
+            keys: keyboard.is_some_and(|keyboard| {
+                !keyboard.has_draft && keyboard.decision.as_ref().is_none_or(|id| *id == decision.id)
+            }),
             voice: !decision.choices.is_empty() && dialogue.is_spoken && self.listens_unasked(),
             names_project: self.board.sessions.len() > 1,
             hints: self.settings.speech.verbosity == Verbosity::Full,

@@ -108,14 +108,14 @@ impl Conductor {
                 let item = Item::new(Rank::Prompted, *speech, [Step::Present(dialogue)]).about(decision);
                 if *cut_in { self.cut_in(item) } else { self.enqueue(item) }
             }
-            Request::Reply { session, text } => {
+            Request::Reply { session, text, speech } => {
                 let is_shown = self
                     .board
                     .keyboard
                     .as_ref()
                     .is_some_and(|keyboard| keyboard.prints_all() && keyboard.shows(session));
                 let steps = text.lines().map(|line| Step::Say { text: line.to_owned(), is_shown });
-                self.enqueue(Item::new(Rank::Notice, self.speech_of(session), steps));
+                self.enqueue(Item::new(Rank::Notice, *speech, steps));
             }
             Request::Listen(decision) if self.settings.voice.enabled => {
                 self.drop_where(|item| item.decision.as_ref() == Some(decision));

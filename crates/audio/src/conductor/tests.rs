@@ -79,7 +79,12 @@ impl Room {
     }
 
     fn take_keyboard(&mut self) {
-        self.request(Asked::Keyboard(Some(Keyboard { decision: None, session: None, via: Via::Terminal })));
+        self.request(Asked::Keyboard(Some(Keyboard {
+            decision: None,
+            session: None,
+            via: Via::Terminal,
+            has_draft: false,
+        })));
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Board, Now, &mut Vec<Output>)) {
@@ -193,6 +198,7 @@ fn a_key_speaks_at_once_and_escape_stops_everything() {
         decision: Some("shop".into()),
         session: None,
         via: Via::Terminal,
+        has_draft: false,
     })));
     room.ask("shop", Tier::Medium);
     room.request(Asked::Say { text: "2 of 3, Deny".into(), speech: Speech::BySettings });

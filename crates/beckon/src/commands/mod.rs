@@ -1,6 +1,7 @@
 //! One file for each command.
 
 mod answer;
+mod chat;
 mod config;
 mod demo;
 mod doctor;
@@ -38,6 +39,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Repeat => next::repeat(paths)?,
         Command::Risk(arguments) => return risk::run(paths, arguments),
         Command::Voice(command) => return voice::run(paths, command),
+        Command::Chat(arguments) => return chat::run(paths, arguments),
         Command::Mute { duration } => mute::begin(paths, duration.as_deref())?,
         Command::Unmute => mute::end(paths)?,
         Command::Test { kind } => test::run(paths, kind)?,

@@ -1,6 +1,7 @@
 //! The real agents, terminals and desktops. Only the model is scripted. Run these through `scripts/test`.
 #![cfg(target_os = "linux")]
 
+mod chat;
 mod claude;
 mod desk;
 mod sound;

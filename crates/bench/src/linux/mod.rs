@@ -1,6 +1,7 @@
 //! The parts, and what they share.
 
 mod alert;
+mod chat;
 mod hook;
 mod idle;
 mod rating;
@@ -24,6 +25,7 @@ const PARTS: &[Part] = &[
     ("sessions", hook::sessions),
     ("idle", idle::run),
     ("alert", alert::run),
+    ("chat", chat::run),
     ("voice", voice::run),
     ("rating", rating::run),
 ];

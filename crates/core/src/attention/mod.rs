@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use self::policy::{Stage, Tracked};
 use self::user::User;
-use crate::alert::Alert;
+use crate::alert::{Alert, AlertKind};
 use crate::board::Turn;
 use crate::event::{Event, Mute};
 use crate::ids::{AlertId, SessionId};
 use crate::presence::{Focus, Presence};
-use crate::session::Session;
+use crate::session::{Session, Speech};
 use crate::settings::Settings;
 use crate::time::{Deadlines, Now};
 
@@ -174,8 +174,10 @@ impl Attention {
         self.arrivals += 1;
         self.by_session.entry(alert.session.clone()).or_default().alerts.push(id.clone());
         let until = turn.now.elapsed + PRESENCE_PATIENCE;
-        self.alerts
-            .insert(id.clone(), Tracked::new(alert, self.arrivals, session.facts.speech, is_test, until));
+        // A chat has just read out the whole reply.
+        let is_said = alert.kind == AlertKind::Finished && session.facts.speech == Speech::On;
+        let speech = if is_said { Speech::Off } else { session.facts.speech };
+        self.alerts.insert(id.clone(), Tracked::new(alert, self.arrivals, speech, is_test, until));
         self.review(&id, settings, turn);
         if self.alerts.contains_key(&id) {
             turn.emit(Event::PresenceWanted { session: session.clone() });

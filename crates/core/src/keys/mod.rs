@@ -142,6 +142,11 @@ impl Menu {
         *self = Menu::new(self.decision.clone(), self.via, now);
     }
 
+    /// When a key would next count. None while an answer is on its way.
+    pub fn ready_at(&self) -> Option<Duration> {
+        (self.mode != Mode::Sent && self.deadline().is_none()).then_some(self.guarded_until)
+    }
+
     pub fn decision(&self) -> &Decision {
         &self.decision
     }

@@ -26,7 +26,7 @@ pub enum Request {
     /// At once, cutting off earlier speech.
     Say { text: String, speech: Speech },
     /// Unprompted, so after any decision and never in a silence. One paragraph a line.
-    Reply { session: SessionId, text: String },
+    Reply { session: SessionId, text: String, speech: Speech },
     /// Ends speech, shuts the microphone, and cancels a spoken answer that is not yet sent.
     Stop,
     /// Opens the microphone for this decision.
@@ -45,6 +45,8 @@ pub struct Keyboard {
     /// Set where it shows one session alone.
     pub session: Option<SessionId>,
     pub via: Via,
+    /// Keys go to a prompt that is being typed, and not to the menu.
+    pub has_draft: bool,
 }
 
 /// The microphone is open, or a spoken answer can still be cancelled.

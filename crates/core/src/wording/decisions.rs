@@ -149,7 +149,8 @@ fn questions_in_full(questions: &[Question]) -> String {
     text
 }
 
-fn action_preview(action: &Action) -> Option<String> {
+/// The start of the command, path or address, on one line.
+pub fn action_preview(action: &Action) -> Option<String> {
     let text = match action {
         Action::Shell { command } | Action::PowerShell { command } => {
             // Folding a line break into a space would show two commands as one.

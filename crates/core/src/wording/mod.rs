@@ -5,7 +5,7 @@ mod decisions;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::decisions::decision;
-pub use self::decisions::{Ratings, details_without_action};
+pub use self::decisions::{Ratings, action_preview, details_without_action};
 use crate::alert::AlertKind;
 use crate::answer::Via;
 use crate::decision::{Choice, Role};

@@ -161,7 +161,12 @@ impl State {
             }
         }
         decision.iter().for_each(|id| self.attend(id, true));
-        let keyboard = decision.map(|id| Keyboard { decision: Some(id), session: None, via: Via::Alert });
+        let keyboard = decision.map(|id| Keyboard {
+            decision: Some(id),
+            session: None,
+            via: Via::Alert,
+            has_draft: false,
+        });
         self.hub.send(Call::Speech(Request::Keyboard(keyboard)));
     }
 

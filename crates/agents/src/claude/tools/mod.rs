@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 
 use self::grants::Suggested;
 
-const QUESTION_TOOL: &str = "AskUserQuestion";
-const PLAN_TOOL: &str = "ExitPlanMode";
+pub const QUESTION_TOOL: &str = "AskUserQuestion";
+pub const PLAN_TOOL: &str = "ExitPlanMode";
 
 /// A tool call that waits for permission.
 pub struct Asking {
