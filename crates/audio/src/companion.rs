@@ -72,7 +72,7 @@ pub fn run(paths: &Paths) -> Result<()> {
                 conductor.on_event(&event);
             }
             Ok(Message::Done(outcome)) => conductor.on_done(outcome),
-            Ok(Message::Hub(Incoming::Deliver { .. })) => {}
+            Ok(Message::Hub(Incoming::Deliver { .. } | Incoming::Errand { .. })) => {}
             Ok(Message::Hub(Incoming::Closed { .. })) | Err(_) => {
                 performer.finish();
                 return Ok(());

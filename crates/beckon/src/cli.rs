@@ -1,5 +1,7 @@
 //! The command line, as typed. Help and completions come from this one definition.
 
+use std::net::IpAddr;
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -42,6 +44,8 @@ pub enum Command {
     Risk(RiskArgs),
     /// Talk with an agent in this project, by ear and by keyboard
     Chat(ChatArgs),
+    /// Answer from a phone's browser. Alone, the same as `phone pair`
+    Phone(PhoneArgs),
     /// Answer by voice, recognised on this machine
     #[command(subcommand)]
     Voice(VoiceCommand),
@@ -140,6 +144,73 @@ pub struct ChatArgs {
     /// Print what would be spoken
     #[arg(long)]
     pub silent: bool,
+    #[arg(long, ignore_case = true, default_value = "voice")]
+    pub profile: Profile,
+    /// Keep this chat off the phone
+    #[arg(long, conflicts_with = "port")]
+    pub no_phone: bool,
+    /// Speak even in the phone profile
+    #[arg(long, conflicts_with = "silent")]
+    pub voice: bool,
+    /// Serve the phone over HTTPS, as it always is
+    #[arg(long)]
+    pub https: bool,
+    /// The phone's port, which is then kept
+    #[arg(long)]
+    pub port: Option<NonZeroU16>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Profile {
+    /// Speech and keyboard, with the phone offered
+    Voice,
+    /// The phone too, with its prompts spoken at the desk
+    Full,
+    /// The phone alone, for an unattended machine
+    Phone,
+}
+
+#[derive(Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct PhoneArgs {
+    #[command(subcommand)]
+    pub command: Option<PhoneCommand>,
+    #[command(flatten)]
+    pub pair: PairArgs,
+}
+
+#[derive(Subcommand)]
+pub enum PhoneCommand {
+    /// Turn the phone on, and print a link that pairs one
+    Pair(PairArgs),
+    /// List the paired phones
+    Devices,
+    /// Cut a phone off at once
+    Revoke { id: String },
+    /// Reach a locked phone through ntfy
+    Push {
+        /// Your own ntfy server, or `off`
+        #[arg(default_value = "https://ntfy.sh")]
+        server: String,
+    },
+    /// Stop serving the page. Paired phones stay paired
+    Off,
+}
+
+#[derive(Args, Default)]
+pub struct PairArgs {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Listen on this address alone
+    #[arg(long, value_name = "IP")]
+    pub bind: Option<IpAddr>,
+    /// Use this port from now on
+    #[arg(long)]
+    pub port: Option<NonZeroU16>,
+    /// The outside address, as with `tailscale serve` or a proxy
+    #[arg(long)]
+    pub url: Option<String>,
 }
 
 #[derive(Args)]

@@ -1,13 +1,26 @@
-//! The hub's child processes.
+//! Beckon's own child processes.
+
+use std::io::Read;
 
 use anyhow::{Result, bail};
+use beckon_audio::recognition::{Recogniser, model};
 use beckon_hub::Companion;
+use beckon_phone::dictation;
 use beckon_protocol::paths::Paths;
+use beckon_protocol::settings;
 
+use crate::output::say;
+
+/// Those that the hub starts.
 pub fn all() -> Vec<Companion> {
     vec![
-        Companion { name: "desk", is_needed_for: beckon_desk::is_needed_for },
-        Companion { name: "audio", is_needed_for: beckon_audio::is_needed_for },
+        Companion { name: "desk", is_needed_for: beckon_desk::is_needed_for, stays: |_| false },
+        Companion { name: "audio", is_needed_for: beckon_audio::is_needed_for, stays: |_| false },
+        Companion {
+            name: "phone",
+            is_needed_for: beckon_phone::is_needed_for,
+            stays: |settings| settings.phone.enabled,
+        },
     ]
 }
 
@@ -15,6 +28,33 @@ pub fn run(name: &str, paths: &Paths) -> Result<()> {
     match name {
         "desk" => Ok(beckon_desk::run(paths)?),
         "audio" => beckon_audio::run(paths),
+        "phone" => beckon_phone::run(paths),
+        dictation::TRANSCRIBE | dictation::FETCH_MODEL | dictation::DESCRIBE_MISSING => {
+            help_dictation(name, paths)
+        }
         _ => bail!("There is no companion named {name}."),
     }
+}
+
+fn help_dictation(name: &str, paths: &Paths) -> Result<()> {
+    let voice = settings::load(&paths.settings_file())?.voice;
+    let folder = model::folder(&voice, paths);
+    let is_missing = || voice.model.is_empty() && !model::is_downloaded(&folder);
+    match name {
+        dictation::DESCRIBE_MISSING => say(if is_missing() { model::DESCRIPTION } else { "" }),
+        dictation::FETCH_MODEL if is_missing() => model::download(&folder, false)?,
+        dictation::FETCH_MODEL => {}
+        _ => {
+            let mut bytes = Vec::new();
+            std::io::stdin().read_to_end(&mut bytes)?;
+            let samples: Vec<f32> = bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|sample| f32::from(i16::from_le_bytes(*sample)) / 32768.0)
+                .collect();
+            say(Recogniser::load(&folder)?.transcribe_recording(&samples)?.text);
+        }
+    }
+    Ok(())
 }

@@ -22,8 +22,10 @@ pub enum Error {
     PromptTooLong,
     #[error("The prompt is empty. Say what the agent should do.")]
     EmptyPrompt,
-    #[error("The agent is still working. Wait for it, or press Ctrl+C to interrupt it.")]
+    #[error("The agent is still working. Wait for it, or interrupt it.")]
     Busy,
+    #[error("That chat is kept off the phone.")]
+    OffPhone,
     #[error("Could not use the terminal: {0}.")]
     Terminal(#[from] std::io::Error),
 }

@@ -1,49 +1,14 @@
 //! Chats and transcripts as linear text, by day and with times.
 
 use beckon_core::text::{one_line, sentence, visible};
+use beckon_protocol::calendar::Calendar;
 use beckon_store::{Body, Chat, Entry, EntryId};
-use jiff::civil::Date;
-use jiff::{Timestamp, Zoned};
 
 use crate::error::Result;
 use crate::project::{self, Project, SHORT_ID_LENGTH};
 
 const PAGE: u32 = 200;
 const SESSIONS_LISTED: usize = 5;
-
-/// Words days and times as they are seen from one moment and place.
-pub struct Calendar {
-    now: Zoned,
-}
-
-impl Calendar {
-    pub fn local() -> Calendar {
-        Calendar { now: Zoned::now() }
-    }
-
-    /// "Today", "Yesterday", "Friday 1 January 2027".
-    pub fn day(&self, unix_ms: i64) -> String {
-        match self.at(unix_ms).date() {
-            date if date == self.now.date() => "Today".to_owned(),
-            date if self.now.date().yesterday().is_ok_and(|yesterday: Date| yesterday == date) => {
-                "Yesterday".to_owned()
-            }
-            date => date.strftime("%A %-d %B %Y").to_string(),
-        }
-    }
-
-    pub fn time(&self, unix_ms: i64) -> String {
-        self.at(unix_ms).strftime("%H:%M").to_string()
-    }
-
-    fn moment(&self, unix_ms: i64) -> String {
-        format!("{} at {}", self.day(unix_ms), self.time(unix_ms))
-    }
-
-    fn at(&self, unix_ms: i64) -> Zoned {
-        Timestamp::from_millisecond(unix_ms).unwrap_or_default().to_zoned(self.now.time_zone().clone())
-    }
-}
 
 /// One line for each chat. `open` is the number of the one in hand.
 pub fn list(project: &Project, open: Option<u32>) -> Result<Vec<String>> {
@@ -106,10 +71,7 @@ impl Writer {
             Body::Prompt(text) => format!("You: {text}"),
             Body::Reply(text) => format!("{}: {text}", self.agent),
             Body::Note(text) => format!("Beckon: {text}"),
-            Body::Decision { record, outcome } => {
-                let risk = record.tier.map(|tier| format!(" {}.", tier.words())).unwrap_or_default();
-                format!("Decision: {}.{risk} {outcome}", record.tool)
-            }
+            Body::Decision { record, outcome } => record.words(outcome),
         };
         // Indented, so that no line of a reply can pass for another entry.
         let said = visible(&said.trim_end().replace("\r\n", "\n")).replace('\n', "\n      ");
@@ -126,6 +88,7 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
+    use jiff::Timestamp;
     use jiff::tz::{TimeZone, offset};
 
     use super::*;

@@ -6,7 +6,7 @@ mod error;
 pub mod history;
 mod project;
 
-pub use self::console::run;
+pub use self::console::{Manner, run};
 pub use self::conversation::{Ending, Options};
 pub use self::error::{Error, Result};
 pub use self::project::{Found, Project, Which};

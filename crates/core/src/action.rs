@@ -1,6 +1,7 @@
 //! What an agent asks to do, in terms that belong to no one agent.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 /// Paths are as the agent gave them: absolute, or relative to its working folder.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,7 +100,7 @@ pub enum Grant {
 }
 
 /// The full text behind a sentence. Control characters are not yet made visible.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Details {
     pub format: DetailsFormat,
     pub text: String,
@@ -107,7 +108,7 @@ pub struct Details {
     pub stakes: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum DetailsFormat {
     Command,

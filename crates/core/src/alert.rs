@@ -29,6 +29,7 @@ pub enum AlertKind {
     Finished,
     Failed,
     Stuck,
+    Paired,
 }
 
 /// Something to be heard, once.
@@ -79,7 +80,9 @@ impl Alert {
     pub fn earcon(&self) -> Earcon {
         match self.kind {
             _ if self.tier.is_some_and(Tier::needs_confirmation) => Earcon::HighRisk,
-            AlertKind::Permission | AlertKind::Question | AlertKind::Plan => Earcon::NeedsYou,
+            AlertKind::Permission | AlertKind::Question | AlertKind::Plan | AlertKind::Paired => {
+                Earcon::NeedsYou
+            }
             AlertKind::Finished => Earcon::Finished,
             AlertKind::Failed | AlertKind::Stuck => Earcon::Failed,
         }

@@ -1,6 +1,7 @@
 //! What a surface sends when a person chooses, and what the board says to it.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::ids::DecisionId;
 
@@ -16,7 +17,7 @@ pub struct Answer {
     pub via: Via,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Pick {
     /// Each is a choice's id, number or label. Several only for a multi-select question.
     pub choices: Vec<String>,
@@ -24,7 +25,7 @@ pub struct Pick {
 }
 
 /// Which of the gate's two steps this is. Low and medium risk need only the first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Step {
     First,
@@ -45,7 +46,7 @@ pub enum Via {
     Phone,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// The answer won, and is on its way to the agent.

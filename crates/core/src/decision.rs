@@ -1,6 +1,7 @@
 //! A waiting request as surfaces see it. All its text is ready to show.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::ids::{DecisionId, SessionId};
 use crate::tier::Tier;
@@ -24,7 +25,7 @@ pub struct Decision {
     pub since: u64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum DecisionKind {
     Permission,
@@ -51,7 +52,7 @@ pub struct Choice {
     pub text_prompt: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
     Allow,

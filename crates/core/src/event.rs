@@ -8,6 +8,7 @@ use crate::decision::{Decision, Role};
 use crate::ids::{AlertId, ClientId, DecisionId, SessionId};
 use crate::session::Session;
 use crate::speech::{Job, Keyboard, Listening};
+use crate::tier::Tier;
 use crate::wording::Words;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +64,18 @@ pub enum Event {
         alert: Option<AlertId>,
         text: String,
     },
+    Push(Push),
+    /// A decision that was pushed has ended.
+    PushEnded {
+        id: AlertId,
+    },
+    /// This chat has stored more.
+    Transcript {
+        session: SessionId,
+    },
+    Muted {
+        muted: Option<Mute>,
+    },
     SettingsChanged,
     /// Which Beckon surface keys go to, if any.
     Keyboard {
@@ -85,6 +98,17 @@ pub enum Event {
     Audio {
         job: Job,
     },
+}
+
+/// All that may pass through somebody else's server.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Push {
+    pub id: AlertId,
+    pub is_decision: bool,
+    /// The kind and the tier.
+    pub title: String,
+    pub project: String,
+    pub tier: Option<Tier>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

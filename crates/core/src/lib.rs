@@ -19,4 +19,5 @@ pub mod speech;
 pub mod text;
 pub mod tier;
 pub mod time;
+pub mod view;
 pub mod wording;

@@ -17,6 +17,7 @@ impl Snapshot {
             Event::Resolved(resolution) => self.decisions.retain(|known| known.id != resolution.id),
             Event::Alert { alert } => upsert(&mut self.alerts, alert, |known| &known.id),
             Event::AlertEnded { id } => self.alerts.retain(|known| known.id != *id),
+            Event::Muted { muted } => self.muted = *muted,
             Event::Keyboard { keyboard } => self.keyboard.clone_from(keyboard),
             Event::Listening { listening } => self.listening.clone_from(listening),
             _ => {}
@@ -25,6 +26,13 @@ impl Snapshot {
 
     pub fn session(&self, id: &SessionId) -> Option<&Session> {
         self.sessions.iter().find(|session| session.facts.id == *id)
+    }
+
+    /// Whoever needs the user first, and among equals whoever has waited longest.
+    pub fn sessions_by_need(&self) -> Vec<&Session> {
+        let mut sessions: Vec<&Session> = self.sessions.iter().collect();
+        sessions.sort_by_key(|session| (session.state.rank(), session.since));
+        sessions
     }
 
     pub fn decision(&self, id: &DecisionId) -> Option<&Decision> {

@@ -24,6 +24,8 @@ pub enum AgentEvent {
     Ended,
     /// The agent's process is gone without having said so.
     Died,
+    /// A chat has stored more of its transcript.
+    Stored,
     Asked(Request),
     HoldChanged {
         decision: DecisionId,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::ids::SessionId;
 
@@ -30,11 +31,14 @@ pub struct SessionFacts {
     pub folder: String,
     pub title: Option<String>,
     pub takes_prompts: bool,
+    /// Set where `beckon chat` drives it.
+    pub chat: Option<ChatFacts>,
+    pub is_off_phone: bool,
     pub speech: Speech,
     pub place: Place,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SessionState {
     Working,
@@ -43,6 +47,14 @@ pub enum SessionState {
     Failed,
     Stuck,
     Idle,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct ChatFacts {
+    /// The pid of `beckon chat`, which stays the same when it switches to another chat and session.
+    pub process: u32,
+    /// In the store. None until its first prompt.
+    pub id: Option<String>,
 }
 
 /// Whether something is spoken unprompted.
@@ -73,6 +85,18 @@ pub struct Process {
     pub started: u64,
 }
 
+impl SessionState {
+    /// The lowest needs the user most.
+    pub fn rank(self) -> usize {
+        use SessionState::*;
+        [NeedsYou, Failed, Stuck, Finished, Working, Idle].iter().take_while(|state| **state != self).count()
+    }
+
+    pub fn is_active(self) -> bool {
+        matches!(self, SessionState::Working | SessionState::NeedsYou | SessionState::Stuck)
+    }
+}
+
 impl SessionFacts {
     pub fn new(agent: &str, agent_name: &str, agents_own_id: &str, folder: String) -> SessionFacts {
         SessionFacts {
@@ -82,6 +106,8 @@ impl SessionFacts {
             folder,
             title: None,
             takes_prompts: false,
+            chat: None,
+            is_off_phone: false,
             speech: Speech::BySettings,
             place: Place::default(),
         }

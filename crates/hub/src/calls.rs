@@ -24,6 +24,7 @@ impl Hub {
                 Err(NOT_FROM_AN_AGENT.to_owned())
             }
             Call::Details(decision) => Err(self.start_details(client, id?, &decision).err()?),
+            Call::Forward(errand) => Err(self.forward(client, id?, errand).err()?),
             call => self.respond(client, call),
         };
         if let Some(id) = id {
@@ -54,7 +55,7 @@ impl Hub {
                 let mut outputs = Vec::new();
                 let repeated = self.board.speak(client, request, self.clock.now(), &mut outputs);
                 self.dispatch(outputs);
-                return Ok(repeated.map_or(Response::Done, Response::Repeated));
+                return Ok(repeated.map_or(Response::Done, Response::Text));
             }
             Call::Open(decision) => self.dispatch(vec![Output::Event(Box::new(Event::Open { decision }))]),
             Call::Audio(report) => self.apply(Input::Audio(client, report)),
@@ -88,7 +89,14 @@ impl Hub {
             }
             Call::Drive(facts) => self.drive(client, facts)?,
             Call::Report { session, event } => self.report(client, session, event)?,
-            Call::Details(_) | Call::Stop => {}
+            Call::LastReply(session) => {
+                return Ok(Response::Text(
+                    self.board.last_reply(&session).ok_or("That session has ended.")?.to_owned(),
+                ));
+            }
+            Call::ErrandDone { ticket, result } => self.finish_errand(client, ticket, result),
+            Call::Paired(device) => self.apply(Input::Paired(device)),
+            Call::Details(_) | Call::Forward(_) | Call::Stop => {}
         }
         Ok(Response::Done)
     }

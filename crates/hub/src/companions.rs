@@ -24,6 +24,8 @@ const MISSED_WITHIN: Duration = Duration::from_millis(250);
 pub struct Companion {
     pub name: &'static str,
     pub is_needed_for: fn(&Event, &Settings) -> bool,
+    /// Whether it should run all the time, and so be started again after a crash.
+    pub stays: fn(&Settings) -> bool,
 }
 
 pub struct Companions {
@@ -81,7 +83,7 @@ impl Companions {
         Some(slot.backlog.drain(..).map(|(_, event)| event).collect())
     }
 
-    pub fn on_exit(&mut self, pid: u32, crashed: bool, decisions_wait: bool) {
+    pub fn on_exit(&mut self, pid: u32, crashed: bool, decisions_wait: bool, settings: &Settings) {
         let Some(slot) = self.slots.iter_mut().find(|slot| slot.has_pid(pid)) else { return };
         let Some(Running { since, client, .. }) = slot.running.take() else { return };
         slot.forget_old_events();
@@ -94,12 +96,17 @@ impl Companions {
                 format!("the {} process ended unexpectedly", slot.companion.name),
             );
         }
-        let has_work = !slot.backlog.is_empty() || (has_failed && decisions_wait);
+        let has_work =
+            !slot.backlog.is_empty() || (has_failed && decisions_wait) || (slot.companion.stays)(settings);
         if has_work && slot.crashes <= RESTARTS_ALLOWED {
             self.launcher.start(slot);
         } else {
             slot.backlog.clear();
         }
+    }
+
+    pub fn client_of(&self, name: &str) -> Option<ClientId> {
+        self.slots.iter().find(|slot| slot.companion.name == name)?.running.as_ref()?.client
     }
 
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {

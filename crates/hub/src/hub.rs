@@ -7,7 +7,7 @@ use beckon_core::board::{Board, Input, Output};
 use beckon_core::event::Event;
 use beckon_core::ids::{ClientId, DecisionId, SessionId};
 use beckon_core::request::AgentEvent;
-use beckon_core::session::{SessionFacts, SessionState};
+use beckon_core::session::SessionFacts;
 use beckon_protocol::messages::{FromHub, Response, ToHub};
 use beckon_protocol::paths::Paths;
 use beckon_protocol::version::Build;
@@ -19,6 +19,7 @@ use crate::clients::Clients;
 use crate::clock::Clock;
 use crate::companions::{Companion, Companions};
 use crate::connection::Link;
+use crate::errands::Errands;
 use crate::guard::Guard;
 use crate::rating::Requests;
 use crate::saved::{self, SettingsFile};
@@ -61,6 +62,7 @@ pub struct Hub {
     pub clients: Clients,
     pub watchers: Vec<Box<dyn Watcher>>,
     pub companions: Companions,
+    pub errands: Errands,
     pub guard: Guard,
     pub requests: Requests,
     /// The hook or driver that waits for each answer.
@@ -88,6 +90,7 @@ impl Hub {
             board: Board::default(),
             clients: Clients::default(),
             watchers,
+            errands: Errands::default(),
             guard: Guard::default(),
             requests: Requests::default(),
             waiters: HashMap::new(),
@@ -111,7 +114,7 @@ impl Hub {
             }
             Message::CompanionExited { pid, crashed } => {
                 let is_needed = self.board.has_decisions();
-                self.companions.on_exit(pid, crashed, is_needed);
+                self.companions.on_exit(pid, crashed, is_needed, self.board.settings());
             }
         }
         None
@@ -151,7 +154,7 @@ impl Hub {
     }
 
     pub fn on_agent_event(&mut self, session: SessionId, event: AgentEvent) {
-        if !matches!(event, AgentEvent::Working) {
+        if !matches!(event, AgentEvent::Working | AgentEvent::Stored) {
             self.reload_settings();
         }
         let ratings = match (&event, self.board.session(&session)) {
@@ -210,7 +213,7 @@ impl Hub {
         let count = self
             .board
             .sessions()
-            .filter(|session| is_active(session.state) && session.facts.place.process.is_some())
+            .filter(|session| session.state.is_active() && session.facts.place.process.is_some())
             .count();
         // Each look costs the same, so with very many sessions they are spread out.
         self.next_sweep =
@@ -261,6 +264,7 @@ impl Hub {
         if let Some((agent, decision)) = &client.waits_for {
             self.on_hook_gone(id, agent, decision);
         }
+        self.abandon_errands(id);
         for session in client.drives {
             if self.drivers.get(&session) == Some(&id) {
                 self.on_agent_event(session, AgentEvent::Ended);
@@ -278,7 +282,7 @@ impl Hub {
         match &*event {
             Event::Resolved(resolution) => self.requests.forget(&resolution.id),
             Event::SessionEnded { id } => drop(self.drivers.remove(id)),
-            Event::Session { session } if is_active(session.state) => {
+            Event::Session { session } if session.state.is_active() => {
                 self.next_sweep.get_or_insert(now + SWEEP_INTERVAL);
             }
             _ => {}
@@ -302,8 +306,4 @@ impl Hub {
             self.clients.send(client, message);
         }
     }
-}
-
-fn is_active(state: SessionState) -> bool {
-    matches!(state, SessionState::Working | SessionState::NeedsYou | SessionState::Stuck)
 }

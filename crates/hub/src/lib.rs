@@ -5,6 +5,7 @@ mod clients;
 mod clock;
 mod companions;
 mod connection;
+mod errands;
 mod guard;
 mod hooks;
 mod hub;

@@ -14,6 +14,7 @@ use beckon_core::ids::DecisionId;
 use beckon_core::keys::{Effect, Menu};
 use beckon_core::request::Reply;
 
+use crate::errand::Errand;
 use crate::messages::{self, Call, FromHub, Hello, Response, ToHub};
 use crate::paths::Paths;
 use crate::platform::Stream;
@@ -48,6 +49,10 @@ pub enum Incoming {
     Deliver {
         decision: DecisionId,
         reply: Reply,
+    },
+    Errand {
+        ticket: u64,
+        errand: Errand,
     },
     /// The last on a connection. `stopped` means that the user ended the hub.
     Closed {
@@ -95,6 +100,10 @@ pub trait Hub {
                 vec![Effect::Say(error.to_string())]
             }
         }
+    }
+
+    fn set_setting(&self, key: &str, value: &str) -> Result<(), Error> {
+        self.call(Call::SetSetting { key: key.to_owned(), value: value.to_owned() }).map(drop)
     }
 
     fn details(&self, decision: DecisionId) -> Result<Details, Error> {
@@ -197,6 +206,7 @@ fn read_messages(stream: &Stream, callers: &Callers, welcome: Sender<()>, receiv
             }
             Ok(FromHub::Event(event)) => receive(Incoming::Event(event)),
             Ok(FromHub::Deliver { decision, reply }) => receive(Incoming::Deliver { decision, reply }),
+            Ok(FromHub::Errand { ticket, errand }) => receive(Incoming::Errand { ticket, errand }),
             Ok(FromHub::Stopped) => stopped = true,
             Ok(FromHub::Hold { .. } | FromHub::Release { .. }) | Err(_) => {}
         }

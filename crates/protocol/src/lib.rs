@@ -1,8 +1,10 @@
 //! How to reach the hub, and what every one of Beckon's processes needs to know about the machine.
 
+pub mod calendar;
 pub mod children;
 pub mod client;
 pub mod environment;
+pub mod errand;
 pub mod files;
 pub mod follower;
 pub mod hook;
@@ -15,12 +17,18 @@ pub mod settings;
 pub mod start;
 pub mod version;
 pub mod watcher;
+pub mod web;
 
 use beckon_core::ids::DecisionId;
 
-/// Fifty random bits, in letters and digits that are hard to confuse when typed.
 pub fn new_decision_id() -> DecisionId {
+    DecisionId(random_word(10))
+}
+
+/// Five random bits a character, in letters and digits that are hard to confuse when typed.
+pub fn random_word(length: usize) -> String {
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    let bits = getrandom::u64().expect("the system has a source of random numbers");
-    DecisionId((0..10).map(|place| char::from(ALPHABET[(bits >> (5 * place)) as usize % 32])).collect())
+    let mut bytes = vec![0; length];
+    getrandom::fill(&mut bytes).expect("the system has a source of random numbers");
+    bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()
 }

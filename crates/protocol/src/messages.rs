@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::environment::{self, Variables};
+use crate::errand::{Errand, Invitation};
 use crate::version::Build;
 
 /// The largest hook payload. A line to the hub may be somewhat longer.
@@ -55,6 +56,11 @@ pub enum FromHub {
     Release {
         decision: DecisionId,
     },
+    /// To be answered with `Call::ErrandDone`.
+    Errand {
+        ticket: u64,
+        errand: Errand,
+    },
     /// The user stopped the hub, so do not start it again.
     Stopped,
 }
@@ -86,6 +92,7 @@ pub enum Call {
     Subscribe,
     Details(DecisionId),
     PastDecisions,
+    LastReply(SessionId),
     Health,
     Test {
         kind: AlertKind,
@@ -109,6 +116,14 @@ pub enum Call {
         key: String,
         value: String,
     },
+    /// Its response is that of the client that it is for.
+    Forward(Errand),
+    ErrandDone {
+        ticket: u64,
+        result: Result<Response, String>,
+    },
+    /// A phone with this name has been paired.
+    Paired(String),
     Stop,
     /// Joins as a driven session, which ends with this connection and gets its `Deliver` and `Release`.
     Drive(SessionFacts),
@@ -127,7 +142,8 @@ pub enum Response {
     PastDecisions(Vec<PastDecision>),
     Health(Health),
     Verdict(Verdict),
-    Repeated(String),
+    Text(String),
+    Invitation(Invitation),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

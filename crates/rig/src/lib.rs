@@ -11,6 +11,7 @@
 //! terminal.wait_for_text("Made it.");
 //! ```
 
+mod browser;
 pub mod claude;
 mod desktop;
 mod hub;
@@ -22,6 +23,7 @@ mod scratch;
 mod terminal;
 mod wait;
 
+pub use self::browser::Browser;
 pub use self::desktop::{Desktop, Place};
 pub use self::hub::Events;
 pub use self::model::{Model, Step};

@@ -26,6 +26,8 @@ pub struct Chat {
     pub title: String,
     /// In Unix milliseconds.
     pub used_ms: i64,
+    /// It was last opened with `--no-phone`.
+    pub is_off_phone: bool,
 }
 
 /// The sole right to go on with a chat. It ends when dropped, or with the process.
@@ -45,13 +47,14 @@ impl Store {
         first_entries: &[(i64, Body)],
     ) -> Result<(Chat, Claim)> {
         let mut chat = Chat {
-            id: ChatId(beckon_protocol::new_decision_id().0),
+            id: ChatId(beckon_protocol::random_word(10)),
             folder: folder.to_owned(),
             number: 0,
             agent: agent.to_owned(),
             agent_session: agent_session.map(str::to_owned),
             title: title.to_owned(),
             used_ms: first_entries.last().map_or(0, |(at_ms, _)| *at_ms),
+            is_off_phone: false,
         };
         let claim = self.claim(&chat)?;
         chat.number = self.write(|connection| {
@@ -74,7 +77,7 @@ impl Store {
     pub fn chats(&self, folder: &str) -> Result<Vec<Chat>> {
         self.read(|connection| {
             let mut query = connection.prepare_cached(
-                "SELECT id, folder, number, agent, agent_session, title, used_ms
+                "SELECT id, folder, number, agent, agent_session, title, used_ms, is_off_phone
                  FROM chats WHERE folder = ? ORDER BY number",
             )?;
             query.query_map([folder], chat_from)?.collect()
@@ -91,10 +94,11 @@ impl Store {
         }
     }
 
-    /// Saves the parts of a chat that change: its agent's session, its title and when it was used.
+    /// Saves the parts of a chat that change: all but its id, folder, number and agent.
     pub fn update_chat(&self, chat: &Chat) -> Result<()> {
-        let change = "UPDATE chats SET agent_session = ?, title = ?, used_ms = ? WHERE id = ?";
-        let values = params![chat.agent_session, chat.title, chat.used_ms, chat.id.0];
+        let change =
+            "UPDATE chats SET agent_session = ?, title = ?, used_ms = ?, is_off_phone = ? WHERE id = ?";
+        let values = params![chat.agent_session, chat.title, chat.used_ms, chat.is_off_phone, chat.id.0];
         self.write(|connection| connection.prepare_cached(change)?.execute(values).map(drop))
     }
 
@@ -112,6 +116,6 @@ impl Store {
 }
 
 fn chat_from(row: &Row) -> rusqlite::Result<Chat> {
-    let (id, folder, number, agent, agent_session, title, used_ms) = row.try_into()?;
-    Ok(Chat { id: ChatId(id), folder, number, agent, agent_session, title, used_ms })
+    let (id, folder, number, agent, agent_session, title, used_ms, is_off_phone) = row.try_into()?;
+    Ok(Chat { id: ChatId(id), folder, number, agent, agent_session, title, used_ms, is_off_phone })
 }

@@ -50,6 +50,14 @@ pub struct DecisionRecord {
     pub via: Option<Via>,
 }
 
+impl DecisionRecord {
+    /// "Decision: Bash. High risk. Allowed from the phone."
+    pub fn words(&self, outcome: &str) -> String {
+        let risk = self.tier.map(|tier| format!(" {}.", tier.words())).unwrap_or_default();
+        format!("Decision: {}.{risk} {outcome}", self.tool)
+    }
+}
+
 impl Store {
     pub fn append(&self, chat: &ChatId, at_ms: i64, body: &Body) -> Result<EntryId> {
         self.write(|connection| insert(connection, chat, at_ms, body))

@@ -1,6 +1,7 @@
 //! Chats and their transcripts, in one SQLite file that many processes share.
 
 mod chats;
+mod devices;
 mod entries;
 mod error;
 mod schema;
@@ -13,6 +14,7 @@ use beckon_protocol::files;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 pub use self::chats::{Chat, ChatId, Claim};
+pub use self::devices::Device;
 pub use self::entries::{Body, DecisionRecord, Entry, EntryId};
 pub use self::error::{Error, Result};
 

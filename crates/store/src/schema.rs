@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use crate::error::{Error, Result};
 
 /// The format's version is the number of these that have run. Add one at the end; never change one.
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/1.sql"), include_str!("../migrations/2.sql")];
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"BCKN");
 
 /// The caller keeps other processes from opening it meanwhile.

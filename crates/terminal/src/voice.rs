@@ -14,8 +14,9 @@ const KEY_COUNTS_FOR: Duration = Duration::from_secs(60);
 
 pub struct Voice {
     hub: Follower,
-    /// `Off` prints what would be spoken.
     speech: Speech,
+    /// Prints what would be spoken.
+    is_silent: bool,
     focus: Focus,
     told: Option<Keyboard>,
 }
@@ -27,9 +28,9 @@ enum Focus {
 }
 
 impl Voice {
-    pub fn new(hub: Follower, speech: Speech, is_terminal: bool) -> Voice {
-        let focus = if is_terminal { Focus::LastKey(Instant::now()) } else { Focus::Reported(false) };
-        Voice { hub, speech, focus, told: None }
+    pub fn new(hub: Follower, speech: Speech, has_keys: bool, is_silent: bool) -> Voice {
+        let focus = if has_keys { Focus::LastKey(Instant::now()) } else { Focus::Reported(false) };
+        Voice { hub, speech, is_silent, focus, told: None }
     }
 
     pub fn on_focus(&mut self, has_focus: bool) {
@@ -77,7 +78,7 @@ impl Voice {
     }
 
     pub fn is_silent(&self) -> bool {
-        self.speech == Speech::Off
+        self.is_silent
     }
 
     /// Each of these returns the lines to print in place of speech.

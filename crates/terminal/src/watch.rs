@@ -35,7 +35,7 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
     let keyboard = Keyboard::start(move |press| drop(sender.send(Input::Press(press))))?;
     let takes_one = matches!(until, Until::OneHasEnded);
     let only = if let Until::Finished(session) = until { Some(session) } else { None };
-    let voice = Voice::new(hub.clone(), Speech::BySettings, keyboard.is_raw());
+    let voice = Voice::new(hub.clone(), Speech::BySettings, keyboard.is_raw(), false);
     let mut panel = Panel::new(hub, Screen::new(keyboard.is_raw()), voice, only);
     if panel.only.is_none() && !takes_one {
         panel.screen.line("Watching for agents that need you. Ctrl+C quits.");
@@ -69,7 +69,7 @@ pub fn watch(paths: &Paths, until: Until) -> Result<(), Error> {
                 panel.screen.line(&format!("The hub {news}."));
             }
             Ok(
-                Input::Hub(Incoming::Deliver { .. })
+                Input::Hub(Incoming::Deliver { .. } | Incoming::Errand { .. })
                 | Input::Press(Press::EndOfPipe | Press::Edit(_) | Press::NewLine | Press::Dictate),
             ) => {}
             Ok(Input::Press(Press::Key(Key::Char(_) | Key::Enter))) if panel.decision().is_none() => {

@@ -2,6 +2,7 @@
 
 use std::env;
 
+use beckon_core::answer::MAX_TEXT_BYTES;
 use beckon_core::request::{Hold, Request, Subject};
 use beckon_core::session::{Place, Process};
 use beckon_protocol::paths::stable_hash;
@@ -13,9 +14,6 @@ use super::session_file;
 use super::tools::Asking;
 use super::wire::Payload;
 use crate::hook::{Reporter, unreadable};
-
-/// Only the start of a reply is shown.
-const REPLY_LIMIT_BYTES: usize = 16 << 10;
 
 pub fn handle(payload: &[u8], hub: &Reporter) -> Result<Option<String>, String> {
     let mut payload: Payload = serde_json::from_slice(payload).map_err(|error| unreadable(&error))?;
@@ -70,7 +68,7 @@ fn asking(payload: &mut Payload) -> Result<Asking, String> {
 fn happening(payload: &Payload) -> Option<Happening> {
     let server = || payload.mcp_server_name.clone().unwrap_or_default();
     let said = payload.last_assistant_message.as_deref().unwrap_or_default().trim_start();
-    let said = &said[..said.floor_char_boundary(REPLY_LIMIT_BYTES)];
+    let said = &said[..said.floor_char_boundary(MAX_TEXT_BYTES)];
     Some(match payload.hook_event_name.as_str() {
         "SessionStart" => Happening::Started,
         "UserPromptSubmit" => Happening::Prompted,

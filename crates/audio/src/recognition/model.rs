@@ -10,7 +10,6 @@ use beckon_core::settings::voice::VoiceSettings;
 use beckon_protocol::paths::Paths;
 use indicatif::{ProgressBar, ProgressStyle};
 use ring::digest::{SHA256, digest};
-use ureq::tls::{RootCerts, TlsConfig};
 
 pub const DESCRIPTION: &str =
     "Moonshine tiny, an English speech recogniser under the MIT licence (32 MB), from huggingface.co";
@@ -44,9 +43,7 @@ pub fn is_downloaded(folder: &Path) -> bool {
 /// Fetches the files that are missing or damaged. `HF_ENDPOINT` may name a mirror.
 pub fn download(folder: &Path, shows_progress: bool) -> Result<()> {
     let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.to_owned());
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
-    let config = ureq::Agent::config_builder().tls_config(tls).timeout_connect(Some(Duration::from_secs(30)));
-    let agent = config.timeout_global(Some(Duration::from_secs(30 * 60))).build().new_agent();
+    let agent = beckon_protocol::web::client(Duration::from_secs(30 * 60));
     let progress = if shows_progress {
         ProgressBar::new(FILES.iter().map(|(_, size, _)| size).sum())
     } else {

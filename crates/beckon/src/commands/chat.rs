@@ -2,15 +2,19 @@
 
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use beckon_chat::{Ending, Found, Options, Project, Which, history};
+use anyhow::{Context, Result, ensure};
+use beckon_chat::{Ending, Found, Manner, Options, Project, Which, history};
 use beckon_core::session::Speech;
+use beckon_core::settings::Settings;
 use beckon_core::settings::speech::Switch;
+use beckon_core::speech::Request;
+use beckon_protocol::client::Hub;
+use beckon_protocol::messages::Call;
 use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
 
-use crate::cli::ChatArgs;
-use crate::output::say;
+use crate::cli::{ChatArgs, Profile};
+use crate::output::{complain, confirm, is_interactive, say};
 
 /// What a shell reports for Ctrl+C.
 const INTERRUPTED: u8 = 130;
@@ -38,15 +42,67 @@ pub fn run(paths: &Paths, arguments: ChatArgs) -> Result<ExitCode> {
         }
         return Ok(ExitCode::SUCCESS);
     }
+    let profile = arguments.profile;
+    ensure!(
+        profile == Profile::Voice || !arguments.no_phone,
+        "That profile needs the phone. Leave out --no-phone."
+    );
     let speech = match settings.speech.enabled {
-        _ if arguments.silent => Speech::Off,
-        Switch::Off => Speech::BySettings,
-        Switch::On | Switch::Auto => Speech::On,
+        _ if arguments.silent || (profile == Profile::Phone && !arguments.voice) => Speech::Off,
+        Switch::Off if !arguments.voice => Speech::BySettings,
+        _ => Speech::On,
     };
-    let options = Options { which, agent: arguments.agent, mode: arguments.mode, speech };
-    Ok(match beckon_chat::run(project, paths, options, arguments.prompt)? {
+    let is_attended = is_interactive() && arguments.prompt.is_none();
+    if !arguments.no_phone && (profile != Profile::Voice || arguments.port.is_some() || is_attended) {
+        let is_wanted = profile != Profile::Voice
+            || arguments.port.is_some()
+            || settings.phone.enabled
+            || is_offer_taken(paths, &settings, speech)?;
+        let invited = if is_wanted { super::phone::offer_pairing(paths, arguments.port) } else { Ok(()) };
+        // Only the phone profile is of no use without it.
+        invited.or_else(|error| {
+            if profile == Profile::Phone {
+                Err(error)
+            } else {
+                complain(&error);
+                Ok(())
+            }
+        })?;
+    }
+    let options = Options {
+        which,
+        agent: arguments.agent,
+        mode: arguments.mode,
+        speech,
+        is_off_phone: arguments.no_phone,
+    };
+    let manner = Manner {
+        prompt: arguments.prompt,
+        takes_input: profile != Profile::Phone,
+        prints_speech: arguments.silent,
+        speaks_phone_prompts: profile != Profile::Voice,
+    };
+    Ok(match beckon_chat::run(project, paths, options, manner)? {
         Ending::Finished => ExitCode::SUCCESS,
         Ending::Failed => ExitCode::FAILURE,
         Ending::Interrupted => INTERRUPTED.into(),
     })
+}
+
+/// Asks only once.
+fn is_offer_taken(paths: &Paths, settings: &Settings, speech: Speech) -> Result<bool> {
+    const QUESTION: &str = "Answer and prompt from your phone too? This serves a page on your network.";
+    if !settings.phone.offer {
+        return Ok(false);
+    }
+    let hub = super::connect(paths)?;
+    if !beckon_audio::has_screen_reader() {
+        hub.call(Call::Speech(Request::Say { text: format!("{QUESTION} Type yes or no."), speech }))?;
+    }
+    let is_taken = confirm(QUESTION)?;
+    hub.set_setting("phone.offer", "false")?;
+    if !is_taken {
+        say("`beckon phone` turns it on later.");
+    }
+    Ok(is_taken)
 }

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use beckon_protocol::client::Hub;
-use beckon_protocol::messages::Call;
 use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
 
@@ -23,9 +22,7 @@ pub fn run(paths: &Paths, command: ConfigCommand) -> Result<()> {
             say(value.as_str().map_or_else(|| value.to_string(), str::to_owned));
         }
         // The hub makes the change, since it can tell the user from an agent.
-        ConfigCommand::Set { key, value } => {
-            drop(super::connect(paths)?.call(Call::SetSetting { key, value })?)
-        }
+        ConfigCommand::Set { key, value } => super::connect(paths)?.set_setting(&key, &value)?,
     }
     Ok(())
 }

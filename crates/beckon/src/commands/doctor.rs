@@ -40,6 +40,7 @@ pub fn run(paths: &Paths) -> Result<ExitCode> {
     checks.extend(settings.alerts.checks());
     checks.extend(beckon_desk::check(&settings));
     checks.extend(beckon_audio::check(&settings, paths));
+    checks.push(super::phone::check(&settings, paths));
 
     checks.iter().for_each(|check| say(check.to_string()));
     say(format!("The log says why each event did or did not alert: {}", paths.log_file().display()));

@@ -8,6 +8,7 @@ mod doctor;
 mod hub;
 mod mute;
 mod next;
+mod phone;
 mod risk;
 mod setup;
 mod status;
@@ -40,6 +41,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Risk(arguments) => return risk::run(paths, arguments),
         Command::Voice(command) => return voice::run(paths, command),
         Command::Chat(arguments) => return chat::run(paths, arguments),
+        Command::Phone(arguments) => phone::run(paths, arguments)?,
         Command::Mute { duration } => mute::begin(paths, duration.as_deref())?,
         Command::Unmute => mute::end(paths)?,
         Command::Test { kind } => test::run(paths, kind)?,

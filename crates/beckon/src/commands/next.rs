@@ -39,7 +39,7 @@ pub fn open(paths: &Paths) -> Result<()> {
 
 pub fn repeat(paths: &Paths) -> Result<()> {
     let repeat = Call::Speech(Request::Repeat { is_printed: is_interactive() });
-    let Response::Repeated(words) = super::connect(paths)?.call(repeat)? else {
+    let Response::Text(words) = super::connect(paths)?.call(repeat)? else {
         return Err(Error::Unexpected.into());
     };
     say(words);

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use beckon_core::decision::Decision;
-use beckon_core::session::SessionState;
 use beckon_core::wording;
 use beckon_protocol::client::{Client, Error, Hub};
 use beckon_protocol::messages::{Call, Response};
@@ -16,13 +15,12 @@ pub fn run(paths: &Paths, arguments: &StatusArgs) -> Result<()> {
     if arguments.recent {
         return recent(&hub, arguments.json);
     }
-    let mut board = hub.status()?;
+    let board = hub.status()?;
     if arguments.json {
         return say_json(&board);
     }
     board.decisions.iter().for_each(describe);
-    board.sessions.sort_by_key(|session| session.state != SessionState::NeedsYou);
-    board.sessions.iter().map(wording::session_line).for_each(say);
+    board.sessions_by_need().into_iter().map(wording::session_line).for_each(say);
     if board.sessions.is_empty() {
         say(
             "No agent is running. `beckon setup` connects your agents, and `beckon demo` shows how it works.",

@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use beckon_audio::recognition::{Heard, Recogniser, model};
 use beckon_core::speech::Command;
 use beckon_protocol::client::Hub;
-use beckon_protocol::messages::Call;
 use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
 use serde_json::json;
@@ -19,7 +18,7 @@ pub fn run(paths: &Paths, command: VoiceCommand) -> Result<ExitCode> {
     match command {
         VoiceCommand::On { yes, model } => turn_on(paths, yes, model)?,
         VoiceCommand::Off => {
-            set(paths, "voice.enabled", "false")?;
+            super::connect(paths)?.set_setting("voice.enabled", "false")?;
             say("Voice answers are off, and the microphone stays shut.");
         }
         VoiceCommand::Test { json, files } => return test(paths, json, &files),
@@ -43,8 +42,8 @@ fn turn_on(paths: &Paths, yes: bool, chosen: Option<PathBuf>) -> Result<()> {
         model::download(&folder, !has_reader)?;
     }
     Recogniser::load(&folder)?;
-    set(paths, "voice.model", &voice.model)?;
-    set(paths, "voice.enabled", "true")?;
+    super::connect(paths)?.set_setting("voice.model", &voice.model)?;
+    super::connect(paths)?.set_setting("voice.enabled", "true")?;
     let when =
         if has_reader || voice.only_on_key { "when you press V" } else { "after each decision is spoken" };
     say(format!(
@@ -93,10 +92,5 @@ fn tell(file: Option<&Path>, heard: &Heard, json: bool) -> Result<()> {
         None => format!("Heard \"{}\", which is not a clear command.", heard.text),
     };
     say(file.map_or_else(|| words.clone(), |file| format!("{file}: {words}")));
-    Ok(())
-}
-
-fn set(paths: &Paths, key: &str, value: &str) -> Result<()> {
-    super::connect(paths)?.call(Call::SetSetting { key: key.to_owned(), value: value.to_owned() })?;
     Ok(())
 }

@@ -8,6 +8,7 @@ mod risk;
 mod sessions;
 mod settings;
 mod setup;
+mod typescript;
 
 use std::process::Command;
 

@@ -4,6 +4,7 @@
 mod chat;
 mod claude;
 mod desk;
+mod phone;
 mod sound;
 mod speech;
 mod voice;
@@ -23,6 +24,7 @@ fn with_claude() -> (Scratch, Model) {
     let (mut scratch, model) = (scratch(), Model::start());
     beckon_rig::claude::install(&mut scratch, &model);
     scratch.ok(&["setup", "claude", "--yes"]);
+    scratch.write(scratch.paths().settings_file(), "[phone]\noffer = false\n");
     (scratch, model)
 }
 

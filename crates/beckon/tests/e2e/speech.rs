@@ -1,6 +1,63 @@
 //! Speech through the real espeak-ng, speech-dispatcher and Orca.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use super::*;
+
+/// The real screen reader, on a desktop of its own.
+pub struct Orca {
+    log: Terminal,
+    _surroundings: (Running, Running, Room, Desktop),
+    _only_one: MutexGuard<'static, ()>,
+}
+
+impl Orca {
+    pub fn start(scratch: &mut Scratch) -> Orca {
+        // It refuses to start while the same user has another.
+        static ONLY_ONE: Mutex<()> = Mutex::new(());
+        let _only_one = ONLY_ONE.lock().unwrap_or_else(PoisonError::into_inner);
+        wait_until("any other Orca to end", || {
+            scratch.spawn(&["pgrep", "-x", "orca"]).finish().code == Some(1)
+        });
+        let (desktop, room) = (Desktop::start(scratch), Room::start(scratch));
+        scratch.set_variable("XDG_RUNTIME_DIR", scratch.root().to_owned());
+        scratch.set_variable("GSETTINGS_BACKEND", "memory");
+        let launcher = scratch.spawn(&[
+            "/usr/libexec/at-spi-bus-launcher",
+            "--launch-immediately",
+            "--a11y=1",
+            "--screen-reader=1",
+        ]);
+        scratch.wait_for_service("org.a11y.Bus");
+        let notifications = scratch.spawn(&["/usr/lib/notification-daemon/notification-daemon"]);
+        scratch.wait_for_service("org.freedesktop.Notifications");
+        // Its log is only written line by line to a terminal.
+        let log = Terminal::start(
+            scratch,
+            scratch.command("orca").args(["--disable", "braille", "--debug-file", "/dev/tty"]),
+        );
+        let orca = Orca { log, _surroundings: (notifications, launcher, room, desktop), _only_one };
+        orca.hears("Screen reader on");
+        orca
+    }
+
+    /// How many times it has said this, once it has.
+    #[track_caller]
+    pub fn hears(&self, text: &str) -> usize {
+        let is_it = |line: &&str| line.contains("SPEECH OUTPUT") && line.contains(text);
+        self.log
+            .wait_for_screen(&format!("Orca to say {text:?}"), |log| log.lines().any(|line| is_it(&line)))
+            .lines()
+            .filter(is_it)
+            .count()
+    }
+}
+
+impl Drop for Orca {
+    fn drop(&mut self) {
+        beckon_protocol::process::kill(self.log.pid());
+    }
+}
 
 /// Notes each text on its way to the real espeak-ng, at a rate that keeps tests short.
 pub fn note_speech(scratch: &Scratch) -> impl Fn(&str) -> String + use<> {
@@ -91,29 +148,8 @@ fn with_no_voice_the_terminal_says_so_and_keys_still_work() {
 #[test]
 fn orca_reads_a_decision_once_and_then_the_card_that_has_the_keyboard() {
     let mut scratch = scratch();
-    let (_desktop, _room) = (Desktop::start(&mut scratch), Room::start(&mut scratch));
-    scratch.set_variable("XDG_RUNTIME_DIR", scratch.root().to_owned());
-    scratch.set_variable("GSETTINGS_BACKEND", "memory");
-    let _launcher = scratch.spawn(&[
-        "/usr/libexec/at-spi-bus-launcher",
-        "--launch-immediately",
-        "--a11y=1",
-        "--screen-reader=1",
-    ]);
-    scratch.wait_for_service("org.a11y.Bus");
-    let _notifications = scratch.spawn(&["/usr/lib/notification-daemon/notification-daemon"]);
-    scratch.wait_for_service("org.freedesktop.Notifications");
-    // Its log is only written line by line to a terminal.
-    let mut command = scratch.command("orca");
-    let orca = Terminal::start(&scratch, command.args(["--disable", "braille", "--debug-file", "/dev/tty"]));
-    let hears = |text: &str| {
-        let is_it = |line: &str| line.contains("SPEECH OUTPUT") && line.contains(text);
-        orca.wait_for_screen(&format!("Orca to say {text:?}"), |log| log.lines().any(is_it))
-            .lines()
-            .filter(|line| is_it(line))
-            .count()
-    };
-    hears("Screen reader on");
+    let orca = Orca::start(&mut scratch);
+    let hears = |text: &str| orca.hears(text);
     assert!(scratch.run(&["doctor"]).stdout.contains("Speech goes to your screen reader"));
 
     let hook = ask_to_run(&scratch, "one", "npm test");

@@ -23,6 +23,16 @@ use crate::project::Project;
 
 const PROMPT: &str = "you> ";
 
+/// What the terminal is used for.
+pub struct Manner {
+    /// Run this alone, then exit.
+    pub prompt: Option<String>,
+    pub takes_input: bool,
+    /// Whether what would be spoken is printed, where nothing is.
+    pub prints_speech: bool,
+    pub speaks_phone_prompts: bool,
+}
+
 enum Input {
     Conversation(conversation::Input),
     Press(Press),
@@ -35,6 +45,7 @@ struct Console {
     is_terminal: bool,
     /// With a prompt on the command line, keys only answer decisions.
     is_one_prompt: bool,
+    speaks_phone_prompts: bool,
     /// Lines from a pipe wait until there is something for them to be.
     piped: VecDeque<String>,
     has_pipe_ended: bool,
@@ -48,31 +59,35 @@ struct Console {
 }
 
 /// Returns how the last turn ended, or `Finished` if the user left an interactive chat.
-pub fn run(project: Project, paths: &Paths, options: Options, prompt: Option<String>) -> Result<Ending> {
+pub fn run(project: Project, paths: &Paths, options: Options, manner: Manner) -> Result<Ending> {
     let (sender, inputs) = mpsc::channel();
     let (waker, speech) = (sender.clone(), options.speech);
     let conversation = Conversation::open(project, paths, options, move |input| {
         drop(waker.send(Input::Conversation(input)))
     })?;
-    let keyboard = Keyboard::start(move |press| drop(sender.send(Input::Press(press))))?;
-    let (hub, is_terminal) = (conversation.hub().clone(), keyboard.is_raw());
+    let keyboard = manner
+        .takes_input
+        .then(|| Keyboard::start(move |press| drop(sender.send(Input::Press(press)))))
+        .transpose()?;
+    let (hub, is_terminal) = (conversation.hub().clone(), keyboard.as_ref().is_some_and(Keyboard::is_raw));
     // Piped choices are typed as numbers too, so a pipe counts as the keyboard.
-    let voice = Voice::new(hub.clone(), speech, true);
+    let voice = Voice::new(hub.clone(), speech, manner.takes_input, manner.prints_speech);
     let mut console = Console {
         panel: Panel::new(hub, Screen::new(is_terminal), voice, Some(SessionId::from(""))),
         conversation,
         editor: Editor::default(),
         is_terminal,
-        is_one_prompt: prompt.is_some(),
+        is_one_prompt: manner.prompt.is_some(),
+        speaks_phone_prompts: manner.speaks_phone_prompts,
         piped: VecDeque::new(),
         has_pipe_ended: false,
-        has_pipe_prompt: false,
+        has_pipe_prompt: !manner.takes_input,
         is_draft_aside: false,
         to_delete: None,
         has_reply_begun: false,
         unprinted: String::new(),
     };
-    match prompt {
+    match manner.prompt {
         Some(prompt) => console.conversation.prompt(prompt.as_str().into(), Via::Terminal)?,
         None => console.introduce(),
     }
@@ -124,10 +139,12 @@ impl Console {
     fn show(&mut self, update: Update) {
         match update {
             Update::Prompted { text, via, is_queued } => {
-                if via != Via::Terminal {
-                    self.tell(&format!("From the phone: {text}"));
-                }
-                if is_queued {
+                let mirrored = format!("From the phone: {text}");
+                if via == Via::Phone && self.speaks_phone_prompts {
+                    self.tell(&mirrored);
+                } else if via == Via::Phone {
+                    self.panel.screen.line(&mirrored);
+                } else if is_queued {
                     self.tell("That will be sent when this turn ends.");
                 }
             }
@@ -147,6 +164,7 @@ impl Console {
                 self.panel.screen.end_line();
                 self.speak_in_turn(speech::reply(&reply));
             }
+            Update::Switched => self.introduce(),
             Update::Tool(line) => self.panel.screen.line(&line),
             Update::Note(note) => {
                 self.panel.screen.line(&note);

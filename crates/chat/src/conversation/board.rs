@@ -3,13 +3,13 @@
 use beckon_core::event::{Event, Resolution};
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_core::request::{AgentEvent, Reply, Request, Withdrawal};
-use beckon_core::session::{Place, SessionFacts};
+use beckon_core::session::{ChatFacts, Place, SessionFacts};
 use beckon_core::text::{one_line, sentence};
 use beckon_core::tier::Tier;
 use beckon_protocol::client::{self, Hub, Incoming};
 use beckon_protocol::environment;
 use beckon_protocol::follower::Follower;
-use beckon_protocol::messages::Call;
+use beckon_protocol::messages::{Call, Response};
 use beckon_store::{Body, DecisionRecord};
 
 use super::{Activity, Conversation, Update};
@@ -70,7 +70,7 @@ impl Seat {
         (self.session, self.untold) = (None, None);
     }
 
-    fn send(&self, event: AgentEvent) {
+    pub fn send(&self, event: AgentEvent) {
         if let Some(session) = self.session.clone() {
             self.hub.send(Call::Report { session, event });
         }
@@ -84,12 +84,18 @@ impl Seat {
 impl Conversation {
     /// Adds the session, or updates its title and process. A hub that is away hears it when it is back.
     pub(super) fn join_board(&mut self) -> Result<()> {
+        self.transcript.keep_off_phone(&self.project.store, self.options.is_off_phone)?;
         let own_id = self.session.as_deref().or(self.chat().and_then(|chat| chat.agent_session.as_deref()));
         let Some(own_id) = own_id else { return Ok(()) };
         let process = self.running.as_ref().and_then(|running| running.process());
         let facts = SessionFacts {
             title: self.chat().map(|chat| chat.title.clone()),
             takes_prompts: true,
+            chat: Some(ChatFacts {
+                process: std::process::id(),
+                id: self.chat().map(|chat| chat.id.0.clone()),
+            }),
+            is_off_phone: self.options.is_off_phone,
             speech: self.options.speech,
             place: Place { process, variables: environment::terminal() },
             ..SessionFacts::new(self.agent.id(), self.agent.name(), own_id, self.project.folder.clone())
@@ -109,6 +115,11 @@ impl Conversation {
     pub(super) fn on_hub(&mut self, incoming: &Incoming) {
         match incoming {
             Incoming::Closed { .. } => self.seat.is_hub_away = true,
+            Incoming::Errand { ticket, errand } => {
+                let result =
+                    self.run_errand(errand).map(|()| Response::Done).map_err(|error| error.to_string());
+                self.seat.hub.send(Call::ErrandDone { ticket: *ticket, result });
+            }
             Incoming::Deliver { decision, reply } => self.deliver(decision, reply),
             Incoming::Event(event) => match &**event {
                 Event::Snapshot(_) if self.seat.is_hub_away => self.rejoin_board(),
@@ -167,5 +178,6 @@ impl Conversation {
         if let Err(error) = self.transcript.add(&self.project.store, &body) {
             self.on_store_failure(&error);
         }
+        self.seat.send(AgentEvent::Stored);
     }
 }

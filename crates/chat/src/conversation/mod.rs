@@ -4,9 +4,10 @@
 
 mod agent;
 mod board;
+mod errands;
 mod transcript;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -35,6 +36,7 @@ pub struct Options {
     /// A permission mode, in the agent's own terms.
     pub mode: Option<String>,
     pub speech: Speech,
+    pub is_off_phone: bool,
 }
 
 /// From another thread, to be handed to [`Conversation::handle`].
@@ -60,6 +62,8 @@ pub enum Update {
     /// The reply that those pieces made.
     Replied(String),
     Tool(String),
+    /// The phone has opened another chat.
+    Switched,
     Note(String),
     Failed(String),
     /// All that the hub sends, for a surface to follow.
@@ -101,6 +105,8 @@ pub struct Conversation {
     ending: Ending,
     last_reply: String,
     updates: Vec<Update>,
+    /// Of the prompts that have come from the phone.
+    keys_seen: HashSet<String>,
 }
 
 impl Conversation {
@@ -134,6 +140,7 @@ impl Conversation {
             ending: Ending::Finished,
             last_reply: String::new(),
             updates: Vec::new(),
+            keys_seen: HashSet::new(),
         };
         conversation.start_agent(true)?;
         Ok(conversation)
@@ -222,6 +229,9 @@ impl Conversation {
     }
 
     pub fn take_updates(&mut self) -> Vec<Update> {
+        if self.updates.iter().any(|update| !matches!(update, Update::Hub(_) | Update::Tool(_))) {
+            self.seat.send(AgentEvent::Stored);
+        }
         std::mem::take(&mut self.updates)
     }
 

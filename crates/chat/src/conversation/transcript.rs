@@ -1,7 +1,7 @@
 //! Writes the chat in hand to the store. A chat comes into being with its first prompt.
 
+use beckon_protocol::calendar::now_ms;
 use beckon_store::{Body, Chat, Claim, EntryId, Result, Store};
-use jiff::Timestamp;
 
 use crate::project::{self, Project};
 
@@ -70,13 +70,16 @@ impl Transcript {
         self.update(store, |chat| chat.agent_session = session.cloned())
     }
 
+    pub fn keep_off_phone(&mut self, store: &Store, is_off_phone: bool) -> Result<()> {
+        if self.chat().is_some_and(|chat| chat.is_off_phone == is_off_phone) {
+            return Ok(());
+        }
+        self.update(store, |chat| chat.is_off_phone = is_off_phone)
+    }
+
     fn update(&mut self, store: &Store, change: impl FnOnce(&mut Chat)) -> Result<()> {
         let Some((chat, _)) = &mut self.chat else { return Ok(()) };
         change(chat);
         store.update_chat(chat)
     }
-}
-
-fn now_ms() -> i64 {
-    Timestamp::now().as_millisecond()
 }

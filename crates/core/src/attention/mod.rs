@@ -1,6 +1,7 @@
 //! Who is told what, when. This file keeps the alerts; `policy` judges each one.
 
 mod policy;
+mod pushes;
 #[cfg(test)]
 mod tests;
 mod user;
@@ -9,6 +10,7 @@ use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use self::policy::{Stage, Tracked};
+use self::pushes::Pushes;
 use self::user::User;
 use crate::alert::{Alert, AlertKind};
 use crate::board::Turn;
@@ -31,6 +33,7 @@ pub(crate) struct Attention {
     ended_sessions: VecDeque<SessionId>,
     deadlines: Deadlines<AlertId>,
     user: User,
+    pushes: Pushes,
     arrivals: u64,
 }
 
@@ -43,7 +46,15 @@ struct Watched {
 
 impl Attention {
     pub fn raise(&mut self, alert: Alert, session: &Session, settings: &Settings, turn: &mut Turn) {
+        if settings.phone.pushes() && settings.alerts.is_on(alert.kind) && !session.facts.is_off_phone {
+            self.pushes.raise(&alert, settings, turn);
+        }
         self.track(alert, session, false, settings, turn);
+    }
+
+    pub fn end_decision(&mut self, id: &AlertId, turn: &mut Turn) {
+        self.pushes.end_decision(id, turn);
+        self.end(id, turn);
     }
 
     /// A test ignores focus and the switch for its kind: the user asked to see it.
@@ -52,7 +63,7 @@ impl Attention {
         self.track(alert, session, true, settings, turn);
     }
 
-    pub fn end(&mut self, id: &AlertId, turn: &mut Turn) {
+    fn end(&mut self, id: &AlertId, turn: &mut Turn) {
         let Some(tracked) = self.alerts.remove(id) else { return };
         self.deadlines.set(id, None);
         if let Some(watched) = self.by_session.get_mut(&tracked.alert.session) {
@@ -69,6 +80,7 @@ impl Attention {
     }
 
     pub fn end_notices(&mut self, session: &SessionId, turn: &mut Turn) {
+        self.pushes.end_notice(session);
         for id in self.alerts_of(session) {
             if self.alerts[&id].alert.decision.is_none() {
                 self.end(&id, turn);
@@ -99,6 +111,7 @@ impl Attention {
     pub fn observe(&mut self, presence: &Presence, settings: &Settings, turn: &mut Turn) {
         let was_undisturbed = self.user.do_not_disturb;
         self.user.observe(presence, turn.now);
+        self.pushes.observe(&self.user, settings, turn);
         for (session, focus) in &presence.focus {
             let Some(watched) = self.by_session.get_mut(session) else { continue };
             watched.focus = *focus;
@@ -134,13 +147,14 @@ impl Attention {
     }
 
     pub fn tick(&mut self, settings: &Settings, turn: &mut Turn) {
+        self.pushes.tick(turn);
         for id in self.deadlines.take_due(turn.now.elapsed) {
             self.review(&id, settings, turn);
         }
     }
 
     pub fn next_deadline(&self) -> Option<Duration> {
-        self.deadlines.next()
+        self.deadlines.next().into_iter().chain(self.pushes.next_deadline()).min()
     }
 
     pub fn mute(&self, now: Now) -> Option<Mute> {

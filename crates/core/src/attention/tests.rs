@@ -136,3 +136,34 @@ fn private_mode_shows_neither_details_nor_choices() {
         ("Permission needed. Medium risk. Claude.", None)
     );
 }
+
+#[test]
+fn a_push_comes_when_the_user_is_away_or_has_not_answered() {
+    let with_pushes =
+        |settings: &mut Settings| (settings.phone.enabled, settings.phone.ntfy) = (true, "topic".into());
+    let pushes = |bench: &mut Bench| {
+        bench
+            .take_events()
+            .into_iter()
+            .filter(|event| matches!(event, Event::Push(_) | Event::PushEnded { .. }))
+            .count()
+    };
+    let mut bench = asked_with(with_pushes);
+    bench.see("s", Focus::Here, 0);
+    bench.wait(59_000);
+    assert_eq!(pushes(&mut bench), 0);
+    bench.wait(1_000);
+    bench.report("s", AgentEvent::Ended);
+    assert_eq!(pushes(&mut bench), 2, "sent, then withdrawn");
+    // How long the user has been idle, and the pushes at once and within a minute.
+    for (idle_seconds, expected) in
+        [(Some(600), (1, 0)), (Some(40), (0, 1)), (None, (0, 1)), (Some(2), (0, 0))]
+    {
+        bench.report("s", AgentEvent::Finished { reply: "Done".into() });
+        idle_seconds.into_iter().for_each(|idle| bench.see("s", Focus::Here, idle));
+        let at_once = pushes(&mut bench);
+        bench.apply(Input::PresenceLost);
+        bench.wait(60_000);
+        assert_eq!((at_once, pushes(&mut bench)), expected, "{idle_seconds:?}");
+    }
+}

@@ -95,7 +95,7 @@ impl Board {
         self.hold_deadlines.set(&id, None);
         let told = format!("{} {outcome}", decision.words.line());
         self.speaking.last_told = Some((Some(decision.session.clone()), told));
-        self.attention.end(&(&id).into(), turn);
+        self.attention.end_decision(&(&id).into(), turn);
         if let Some(entry) = self.sessions.get_mut(&decision.session) {
             entry.decisions.retain(|other| *other != id);
             let (session, ended) = (decision.session.clone(), turn.now.unix_ms);

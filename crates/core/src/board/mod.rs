@@ -58,6 +58,8 @@ pub enum Input {
         kind: AlertKind,
         tier: Option<Tier>,
     },
+    /// A phone with this name can now answer.
+    Paired(String),
     /// [`Board::next_deadline`] has come.
     Tick,
 }
@@ -98,6 +100,7 @@ struct Entry {
     activity: SessionState,
     decisions: Vec<DecisionId>,
     past: VecDeque<PastDecision>,
+    last_reply: String,
 }
 
 /// The time of one input, and where its outputs go.
@@ -131,6 +134,7 @@ impl Board {
             Input::GoTo(session) => self.go_to(&session, turn),
             Input::Dismiss(alert) => self.attention.dismiss(&alert, &self.settings, turn),
             Input::Mute(mute) => {
+                turn.emit(Event::Muted { muted: mute });
                 self.attention.set_mute(mute, &self.settings, turn);
                 if self.attention.mute(now).is_some() {
                     turn.emit(Event::Audio { job: Job::Hush });
@@ -142,6 +146,7 @@ impl Board {
                 self.attention.refresh(&self.settings, turn);
             }
             Input::Test { kind, tier } => self.raise_test_alert(kind, tier, turn),
+            Input::Paired(device) => self.tell_of_pairing(&device, turn),
             Input::Tick => {
                 self.attention.tick(&self.settings, turn);
                 self.tick_if_due(turn);
@@ -185,6 +190,11 @@ impl Board {
 
     pub fn session(&self, id: &SessionId) -> Option<&Session> {
         self.sessions.get(id).map(|entry| &entry.session)
+    }
+
+    /// Empty before the first.
+    pub fn last_reply(&self, id: &SessionId) -> Option<&str> {
+        self.sessions.get(id).map(|entry| &*entry.last_reply)
     }
 
     pub fn sessions(&self) -> impl Iterator<Item = &Session> {

@@ -23,8 +23,14 @@ impl Board {
             }
             None => {
                 let (arrival, activity) = (self.next_arrival(), session.state);
-                let entry =
-                    Entry { arrival, session, activity, decisions: Vec::new(), past: VecDeque::new() };
+                let entry = Entry {
+                    arrival,
+                    session,
+                    activity,
+                    decisions: Vec::new(),
+                    past: VecDeque::new(),
+                    last_reply: String::new(),
+                };
                 self.sessions.insert(id.clone(), entry);
             }
         }
@@ -44,18 +50,21 @@ impl Board {
             AgentEvent::Finished { reply } => {
                 self.set_activity(id, SessionState::Finished, turn);
                 self.notify(id, AlertKind::Finished, wording::first_line(&reply), turn);
+                if let Some(entry) = self.sessions.get_mut(id) {
+                    entry.last_reply = reply;
+                }
             }
             AgentEvent::Failed { cause } => self.fail(id, &cause, turn),
             AgentEvent::Ended => self.end_session(id, turn),
             AgentEvent::Died => {
                 let state = self.session(id).map(|session| session.state);
                 self.withdraw_all(id, turn);
-                if matches!(state, Some(SessionState::Working | SessionState::NeedsYou | SessionState::Stuck))
-                {
+                if state.is_some_and(SessionState::is_active) {
                     self.fail(id, "Its process ended in the middle of a turn", turn);
                 }
                 self.end_session(id, turn);
             }
+            AgentEvent::Stored => turn.emit(Event::Transcript { session: id.clone() }),
             AgentEvent::Asked(request) => self.ask(id, &request, ratings, turn),
             AgentEvent::HoldChanged { decision, hold } if self.is_waiting_in(id, &decision) => {
                 self.change_hold(&decision, hold, turn);
@@ -92,6 +101,21 @@ impl Board {
             idle_session(SessionFacts::new("beckon", "An agent", "test", "a test".to_owned()), turn);
         let alert = self.notice_alert(&session, kind, tier, "This is only a test.".to_owned());
         self.attention.raise_test(alert, &session, &self.settings, turn);
+    }
+
+    pub(super) fn tell_of_pairing(&mut self, device: &str, turn: &mut Turn) {
+        let facts = SessionFacts {
+            is_off_phone: true,
+            ..SessionFacts::new("beckon", "Beckon", "phone", String::new())
+        };
+        let session = idle_session(facts, turn);
+        let summary = format!(
+            "{} can now answer. If that was not you, run beckon phone devices.",
+            one_line(device, 60)
+        );
+        let alert = self.notice_alert(&session, AlertKind::Paired, None, summary);
+        turn.emit(Event::Remark { words: alert.words.without_origin() });
+        self.attention.raise(alert, &session, &self.settings, turn);
     }
 
     fn fail(&mut self, id: &SessionId, cause: &str, turn: &mut Turn) {

@@ -68,6 +68,7 @@ impl AlertSettings {
             AlertKind::Finished => self.finished,
             AlertKind::Failed => self.failed,
             AlertKind::Stuck => self.stuck,
+            AlertKind::Paired => true,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod alerts;
 pub mod desk;
+pub mod phone;
 pub mod quiet_hours;
 pub mod risk;
 pub mod sound;
@@ -20,6 +21,7 @@ pub struct Settings {
     pub sound: sound::SoundSettings,
     pub speech: speech::SpeechSettings,
     pub voice: voice::VoiceSettings,
+    pub phone: phone::PhoneSettings,
     pub risk: risk::RiskSettings,
 }
 

@@ -41,6 +41,7 @@ impl Words {
                 AlertKind::Finished => format!("{agent} finished"),
                 AlertKind::Failed => format!("{agent} failed"),
                 AlertKind::Stuck => format!("{agent} is stuck"),
+                AlertKind::Paired => "A phone was paired".to_owned(),
             },
             risk: tier.map(|tier| tier.words().to_owned()),
             sentence,
@@ -83,16 +84,19 @@ impl Words {
 
 /// "Claude in api: Fix login. Working."
 pub fn session_line(session: &Session) -> String {
-    let state = match session.state {
+    let origin = origin(&session.facts.agent_name, &session.project, session.facts.title.as_deref());
+    format!("{} {}.", sentence(&origin), state(session.state))
+}
+
+pub fn state(state: SessionState) -> &'static str {
+    match state {
         SessionState::Working => "Working",
         SessionState::NeedsYou => "Needs you",
         SessionState::Finished => "Finished",
         SessionState::Failed => "Failed",
         SessionState::Stuck => "Stuck",
         SessionState::Idle => "Idle",
-    };
-    let origin = origin(&session.facts.agent_name, &session.project, session.facts.title.as_deref());
-    format!("{} {state}.", sentence(&origin))
+    }
 }
 
 /// A choice as it is listed: a grant names its own tier, since that can be far above the request's.

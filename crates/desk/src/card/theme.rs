@@ -67,7 +67,7 @@ impl Theme {
     pub fn of_kind(&self, kind: AlertKind, tier: Option<Tier>) -> Tone {
         match kind {
             _ if tier.is_some_and(Tier::needs_confirmation) => self.red,
-            AlertKind::Permission | AlertKind::Question | AlertKind::Plan => self.blue,
+            AlertKind::Permission | AlertKind::Question | AlertKind::Plan | AlertKind::Paired => self.blue,
             AlertKind::Finished => self.green,
             AlertKind::Stuck => self.amber,
             AlertKind::Failed => self.red,

@@ -113,6 +113,7 @@ impl Column<'_, '_> {
             }
             AlertKind::Stuck => &[&[(-3.0, -5.0), (-3.0, 5.0)], &[(3.0, -5.0), (3.0, 5.0)]],
             AlertKind::Failed => &[&[(0.0, -6.0), (0.0, 1.5)], &[(0.0, 6.0), (0.0, 6.1)]],
+            AlertKind::Paired => &[&[(-4.5, -7.5), (4.5, -7.5), (4.5, 7.5), (-4.5, 7.5), (-4.5, -7.5)]],
             AlertKind::Finished => TICK,
             AlertKind::Question => {
                 let mark = self.canvas.text("?", Font { size: 19.0, line: 26.0, face: Face::Bold }, ICON, 1);

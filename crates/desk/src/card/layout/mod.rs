@@ -163,7 +163,7 @@ impl Column<'_, '_> {
         let spreads: &[f32] = if self.look.has_shadow { &[7.0, 5.0, 3.0, 1.0] } else { &[] };
         self.canvas.underlay(mark, |canvas| {
             for spread in spreads {
-                canvas.fill(Area { y: area.y + 2.0, ..area }.grown(*spread), RADIUS + spread, 0x0000000B);
+                canvas.fill(Area { y: area.y + 2.0, ..area }.grown(*spread), RADIUS + spread, 0x00000007);
             }
             canvas.fill(area, RADIUS, colour);
             canvas.outline(area, RADIUS, edge_width, edge);

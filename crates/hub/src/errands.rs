@@ -1,0 +1,53 @@
+//! Passes an errand to the client that it is for, and the outcome back.
+
+use std::collections::HashMap;
+
+use beckon_core::ids::ClientId;
+use beckon_protocol::errand::{Errand, NOT_RUNNING};
+use beckon_protocol::messages::{FromHub, Response};
+
+use crate::hub::Hub;
+
+pub const PHONE: &str = "phone";
+
+#[derive(Default)]
+pub struct Errands {
+    open: HashMap<u64, Open>,
+    tickets: u64,
+}
+
+struct Open {
+    asker: ClientId,
+    call: u64,
+    runner: ClientId,
+}
+
+impl Hub {
+    pub fn forward(&mut self, asker: ClientId, call: u64, errand: Errand) -> Result<(), String> {
+        let runner = match &errand {
+            Errand::Pair | Errand::CheckDevices => self.companions.client_of(PHONE).ok_or(NOT_RUNNING)?,
+            Errand::Chat { process, .. } => {
+                let is_it = |client: &ClientId| self.clients.pid_of(*client) == Some(*process);
+                self.drivers.values().copied().find(is_it).ok_or("That chat has been closed.")?
+            }
+        };
+        self.errands.tickets += 1;
+        self.errands.open.insert(self.errands.tickets, Open { asker, call, runner });
+        self.clients.send(runner, &FromHub::Errand { ticket: self.errands.tickets, errand });
+        Ok(())
+    }
+
+    pub fn finish_errand(&mut self, runner: ClientId, ticket: u64, result: Result<Response, String>) {
+        if self.errands.open.get(&ticket).is_some_and(|open| open.runner == runner)
+            && let Some(Open { asker, call, .. }) = self.errands.open.remove(&ticket)
+        {
+            self.clients.send(asker, &FromHub::Response { id: call, result });
+        }
+    }
+
+    pub fn abandon_errands(&mut self, runner: ClientId) {
+        for (_, Open { asker, call, .. }) in self.errands.open.extract_if(|_, open| open.runner == runner) {
+            self.clients.send(asker, &FromHub::Response { id: call, result: Err(NOT_RUNNING.to_owned()) });
+        }
+    }
+}

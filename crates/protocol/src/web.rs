@@ -1,0 +1,12 @@
+//! The client for the two things that may leave the machine: a model download and a push.
+
+use std::time::Duration;
+
+use ureq::tls::{RootCerts, TlsConfig};
+
+/// Trusts what the system trusts, so that a user's own certificate authority works.
+pub fn client(patience: Duration) -> ureq::Agent {
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build();
+    let config = ureq::Agent::config_builder().tls_config(tls).timeout_connect(Some(Duration::from_secs(20)));
+    config.timeout_global(Some(patience)).build().new_agent()
+}

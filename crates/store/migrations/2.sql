@@ -1,0 +1,9 @@
+ALTER TABLE chats ADD COLUMN is_off_phone INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE devices (
+    id          TEXT PRIMARY KEY,
+    name        TEXT NOT NULL,
+    cookie_hash BLOB NOT NULL UNIQUE,
+    paired_ms   INTEGER NOT NULL,
+    used_ms     INTEGER NOT NULL
+) STRICT;
