@@ -12,6 +12,7 @@ use beckon_core::settings::Settings;
 use beckon_protocol::log;
 use beckon_protocol::paths::Paths;
 
+use crate::clip::Clip;
 use crate::conductor::{Act, Outcome};
 use crate::earcons::{self, Sound};
 use crate::platform;
@@ -55,8 +56,6 @@ impl Performer {
         let (work, queue) = mpsc::channel();
         let stop = Stop::default();
         let mut stage = Stage { paths, stop: stop.clone(), model: None };
-        // A panic here would leave the conductor waiting for ever. The hub starts a new process when it needs one.
-        std::panic::set_hook(Box::new(|_| std::process::exit(1)));
         let thread = std::thread::spawn(move || {
             for work in queue {
                 match work {
@@ -110,12 +109,22 @@ impl Stage {
             Act::Listen(patience) => {
                 return self.listen(Purpose::Command(*patience), settings).map(Outcome::Heard);
             }
+            Act::Acknowledge(patience) => {
+                // The tone plays with the microphone open, or a "no" that began under it would be missed.
+                let (tone, stop) = (self.clip(Sound::Understood, settings), self.stop.clone());
+                std::thread::spawn(move || platform::play(tone, &stop));
+                return self.listen(Purpose::Command(*patience), settings).map(Outcome::Heard);
+            }
             Act::Dictate => return self.listen(Purpose::Dictation, settings).map(Outcome::Heard),
         }
         Ok(Outcome::Done)
     }
 
     fn play(&self, sound: Sound, settings: &Settings) -> Result<()> {
+        platform::play(self.clip(sound, settings), &self.stop)
+    }
+
+    fn clip(&self, sound: Sound, settings: &Settings) -> Clip {
         let custom = if let Sound::Earcon(earcon) = sound {
             earcons::custom(earcon, &settings.sound, &self.paths)
         } else {
@@ -127,7 +136,7 @@ impl Stage {
         // The microphone's tones are its audible sign, so the volume cannot hide them.
         let is_sign = !matches!(sound, Sound::Earcon(_) | Sound::Tick);
         let volume = settings.sound.volume.0.max(if is_sign { 50 } else { 0 });
-        platform::play(custom.unwrap_or_else(|| sound.clip()).at_volume(volume), &self.stop)
+        custom.unwrap_or_else(|| sound.clip()).at_volume(volume)
     }
 
     fn load_model(&mut self, settings: &Settings) {

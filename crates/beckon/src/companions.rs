@@ -7,7 +7,7 @@ use beckon_audio::recognition::{Recogniser, model};
 use beckon_hub::Companion;
 use beckon_phone::dictation;
 use beckon_protocol::paths::Paths;
-use beckon_protocol::settings;
+use beckon_protocol::{log, settings};
 
 use crate::output::say;
 
@@ -25,6 +25,12 @@ pub fn all() -> Vec<Companion> {
 }
 
 pub fn run(name: &str, paths: &Paths) -> Result<()> {
+    let log_paths = paths.clone();
+    // Only the place: the message could quote a command.
+    std::panic::set_hook(Box::new(move |panic| {
+        panic.location().into_iter().for_each(|place| log::write(&log_paths, "fault", place));
+        std::process::exit(1)
+    }));
     match name {
         "desk" => Ok(beckon_desk::run(paths)?),
         "audio" => beckon_audio::run(paths),

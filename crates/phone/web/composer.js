@@ -36,10 +36,10 @@ files.onchange = () => {
   [...(files.files ?? [])].forEach((file) => attempt(() => upload(file)));
   files.value = "";
 };
-form.onsubmit = (event) => {
+form.addEventListener("submit", (event) => {
   event.preventDefault();
   void attempt(submit);
-};
+});
 
 /** @param {SessionView | undefined} shown */
 export function showComposer(shown) {

@@ -24,7 +24,7 @@ export function showConversation(session) {
     open = undefined;
     return;
   }
-  if (open?.session.id === session.id && open.session.chat?.id === session.chat?.id) {
+  if (open && open.session.id === session.id && open.session.chat?.id === session.chat?.id) {
     open.session = session;
   } else {
     const earlier = button("Show earlier", "", loadEarlier);

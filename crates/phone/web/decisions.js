@@ -99,7 +99,7 @@ function cardOf(decision) {
   );
 }
 
-/** @param {DecisionView} decision @param {HTMLElement} evidence */
+/** @param {DecisionView} decision @param {HTMLElement} evidence @returns {Promise<void>} */
 async function showDetails(decision, evidence) {
   /** @type {DetailsView | null} */
   const view = await get("details", { decision: decision.id }).catch(() => null);

@@ -21,10 +21,10 @@ let firstBuild;
 
 await pairFromLink();
 const reconnect = follow({ event: onEvent, offline: () => setText(link, "Offline"), notPaired });
-pairing.onsubmit = (event) => {
+pairing.addEventListener("submit", (event) => {
   event.preventDefault();
   void attempt(() => post("pair", { code: find("code", HTMLInputElement).value }).then(reconnect));
-};
+});
 addEventListener("hashchange", async () => {
   if (await pairFromLink()) reconnect();
   show();

@@ -32,4 +32,4 @@ pub use self::room::Room;
 pub use self::running::{Outcome, Running, signal};
 pub use self::scratch::Scratch;
 pub use self::terminal::Terminal;
-pub use self::wait::{PATIENCE, wait_for, wait_showing, wait_until};
+pub use self::wait::{patience, wait_for, wait_showing, wait_until};

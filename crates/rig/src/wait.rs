@@ -2,7 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-pub const PATIENCE: Duration = Duration::from_secs(20); // TEMP
+/// `BECKON_TEST_PATIENCE`, in seconds, makes a failing test fail sooner.
+pub fn patience() -> Duration {
+    let seconds = std::env::var("BECKON_TEST_PATIENCE").ok().and_then(|seconds| seconds.parse().ok());
+    Duration::from_secs(seconds.unwrap_or(60))
+}
 
 /// `what` completes "Gave up waiting for ...".
 #[track_caller]
@@ -22,7 +26,7 @@ pub fn wait_showing<T>(what: &str, mut probe: impl FnMut() -> Result<T, String>)
     loop {
         match probe() {
             Ok(found) => return found,
-            Err(seen) => assert!(began.elapsed() < PATIENCE, "Gave up waiting for {what}.\n{seen}"),
+            Err(seen) => assert!(began.elapsed() < patience(), "Gave up waiting for {what}.\n{seen}"),
         }
         // A probe often starts a process, so a long wait must not use up the machine.
         std::thread::sleep((began.elapsed() / 4).clamp(Duration::from_millis(2), Duration::from_millis(150)));

@@ -53,7 +53,7 @@ fn one(rater: &Rater, grant: &Grant, allows_edits: bool) -> Option<(Tier, String
         Grant::PowerShellCommands { pattern } => commands(rater, pattern, Dialect::PowerShell),
         Grant::Reads { glob } => files(rater, Access::Read, "reading", glob),
         Grant::Edits { glob } => files(rater, Access::Edit, "edits to", glob),
-        Grant::ProjectEdits => (Tier::Medium, "edits and file commands inside the project".into()),
+        Grant::ProjectEdits => (Tier::Medium, "editing, moving and deleting files in the project".into()),
         Grant::Folder { path } if rater.ground.resolve(&rater.ground.cwd, path) == rater.ground.project => {
             return None;
         }

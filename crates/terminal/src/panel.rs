@@ -112,25 +112,24 @@ impl Panel {
         self.drive(|menu| menu.press(key, now));
     }
 
-    /// A whole line from a pipe: text where text is being typed, else numbers or one letter. False for anything else.
-    pub fn enter_line(&mut self, line: &str) -> bool {
+    /// A whole line from a pipe: text where text is being typed, else numbers or one letter.
+    pub fn enter_line(&mut self, line: &str) {
         let words: Vec<&str> = line.split([' ', ',', '\t']).filter(|word| !word.is_empty()).collect();
         // As keys, "12" would be choice 2.
         let digits: Option<Vec<char>> =
             words.iter().map(|word| word.parse().ok().filter(char::is_ascii_digit)).collect();
         let keys = match (digits, line.trim().parse()) {
-            _ if self.menu.as_ref().is_some_and(|menu| menu.draft().is_some()) => {
-                vec![Key::Paste(line.to_owned()), Key::Enter]
-            }
+            _ if self.is_typing() => vec![Key::Paste(line.to_owned()), Key::Enter],
             (Some(digits), _) => digits.into_iter().map(Key::Char).chain([Key::Enter]).collect(),
             (None, Ok(letter)) => vec![Key::Char(letter)],
-            (None, Err(_)) => {
-                self.screen.line("Type the number of a choice, or H for help.");
-                return false;
-            }
+            (None, Err(_)) => return self.screen.line("Type the number of a choice, or H for help."),
         };
         keys.into_iter().for_each(|key| self.press(key));
-        true
+    }
+
+    /// Whether keys go into a message or a typed answer.
+    pub fn is_typing(&self) -> bool {
+        self.menu.as_ref().is_some_and(|menu| menu.draft().is_some())
     }
 
     /// How long until [`Panel::tick`] has something to do.

@@ -47,7 +47,7 @@ impl Conductor {
             Step::Listen(_) => {
                 ("Listening…", Act::Listen(Duration::from_secs(self.settings.voice.listen_seconds.0.into())))
             }
-            Step::Grace(_) => ("Heard you. Say no to cancel…", Act::Listen(GRACE)),
+            Step::Grace(_) => ("Heard you. Say no to cancel…", Act::Acknowledge(GRACE)),
             Step::Dictate(_) => ("Listening for a prompt…", Act::Dictate),
             Step::Play(_) | Step::Say { .. } | Step::Present(_) => return None,
         };
@@ -124,7 +124,7 @@ impl Conductor {
             Some(Command::Allow) if !is_question && decision.choices[0].needs_confirmation() => {
                 vec![understood, Step::Send(answer(Choice::ALLOW))]
             }
-            Some(Command::Allow) if !is_question => vec![understood, Step::Grace(answer(Choice::ALLOW))],
+            Some(Command::Allow) if !is_question => vec![Step::Grace(answer(Choice::ALLOW))],
             Some(Command::Deny) if !is_question => vec![understood, Step::Send(answer(Choice::DENY))],
             Some(Command::Open) => {
                 self.orders.push_back(Order::Tell(Call::GoTo(decision.session.clone())));
@@ -163,8 +163,10 @@ impl Conductor {
         }
         let answer = Answer { decision: decision.id.clone(), picks, step: GateStep::First, via: Via::Voice };
         // A screen reader would still be reading the pick into the open microphone.
-        let last = if self.listens_unasked() { Step::Grace(answer) } else { Step::Send(answer) };
-        vec![read_back, Step::Play(Sound::Understood), last]
+        if self.listens_unasked() {
+            return vec![read_back, Step::Grace(answer)];
+        }
+        vec![read_back, Step::Play(Sound::Understood), Step::Send(answer)]
     }
 
     fn listen_again(&self, dialogue: Dialogue) -> Vec<Step> {

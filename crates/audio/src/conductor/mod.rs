@@ -43,6 +43,8 @@ pub enum Act {
     TellReader(String),
     /// Waits this long for speech to begin.
     Listen(Duration),
+    /// The same, while a short tone says that an answer was understood.
+    Acknowledge(Duration),
     Dictate,
 }
 
@@ -70,6 +72,8 @@ pub struct Conductor {
     orders: VecDeque<Order>,
     /// Decisions that the user has heard, or begun to.
     spoken: HashMap<DecisionId, Speech>,
+    /// The one of them that was spoken last, which is the one to repeat.
+    last_spoken: Option<DecisionId>,
     /// A missing voice is said once, not at every key.
     complaints: HashSet<String>,
 }
@@ -120,6 +124,7 @@ impl Conductor {
             is_cancelling: false,
             orders: VecDeque::new(),
             spoken: HashMap::new(),
+            last_spoken: None,
             complaints: HashSet::new(),
         }
     }
@@ -194,6 +199,7 @@ impl Conductor {
         let text = speech::decision(decision, dialogue.step, manner);
         let is_shown = keyboard.is_some_and(|keyboard| manner.keys || keyboard.prints_all());
         self.spoken.insert(decision.id.clone(), item.speech);
+        self.last_spoken = Some(decision.id.clone());
         if manner.voice {
             self.orders.push_back(Order::LoadModel);
             dialogue.listen().into_iter().rev().for_each(|step| item.steps.push_front(step));

@@ -28,7 +28,9 @@ impl Conductor {
             }
             Event::Audio { job: Job::Asked { by, request } } => self.on_request(*by, request),
             Event::Audio { job: Job::Repeat { decision, text, is_printed } } => self.cut_in(match decision {
-                Some(id) if !(*is_printed && self.has_reader) => {
+                Some(newest) if !(*is_printed && self.has_reader) => {
+                    let still_waits = |id: &&DecisionId| self.board.decision(id).is_some();
+                    let id = self.last_spoken.as_ref().filter(still_waits).unwrap_or(newest);
                     Item::new(Rank::Prompted, Speech::On, [Step::Present(Dialogue::spoken())]).about(id)
                 }
                 _ => Item::new(

@@ -111,6 +111,7 @@ impl Room {
                     Act::Speak(text) => text.clone(),
                     Act::TellReader(text) => format!("(reader) {text}"),
                     Act::Listen(_) | Act::Dictate => "(microphone)".into(),
+                    Act::Acknowledge(_) => "(tone) (microphone)".into(),
                 });
                 assert_eq!(self.in_hand.replace(act), None, "two acts at once");
             }
@@ -142,7 +143,7 @@ impl Room {
         while let Some(act) = &self.in_hand {
             let heard =
                 |text: &&str| Heard { text: text.replace('~', ""), is_confident: !text.contains('~') };
-            let is_listening = matches!(act, Act::Listen(_) | Act::Dictate);
+            let is_listening = matches!(act, Act::Listen(_) | Act::Acknowledge(_) | Act::Dictate);
             self.finish_act(if is_listening {
                 Outcome::Heard(said.next().map(heard))
             } else {

@@ -83,3 +83,17 @@ impl Listener {
         Some(self.samples[first.saturating_sub(MARGIN_FRAMES) * FRAME..end].to_vec())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::earcons::Sound;
+
+    #[test]
+    fn the_tone_that_plays_into_an_open_microphone_is_not_speech() {
+        let tone = Sound::Understood.clip().resampled(16_000).unwrap().samples;
+        let mut listener = Listener::new(Purpose::Command(Duration::from_secs(1)));
+        assert!(listener.hear(&[&[0.0; 800][..], &tone, &[0.0; 32_000]].concat()).is_break());
+        assert_eq!(listener.speech(), None);
+    }
+}

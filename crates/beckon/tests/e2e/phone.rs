@@ -127,6 +127,8 @@ fn high_risk_is_confirmed_apart_and_the_page_is_honest_when_cut_off() {
     phone.click("Allow");
     phone.wait_for_text("Yes, allow it");
     phone.set_offline(true);
+    // As on waking: the emulation leaves a connection that is already open alone.
+    phone.run("document.dispatchEvent(new Event('visibilitychange'))");
     tap(&phone, "Offline", "Yes, allow it");
     phone.wait_for_text("may not have arrived");
     assert!(hook.is_running() && phone.text().contains("Yes, allow it"));
@@ -334,7 +336,7 @@ fn orca_reads_a_decision_in_the_page() {
     let phone = Browser::start(&scratch, &["--force-renderer-accessibility"], json!({}));
     phone.open(&invite(&scratch).1);
     phone.wait_for_text("No agent is running.");
-    orca.hears("No agent is running.");
+    orca.hears("Finished loading Beckon.");
     let _hook = ask_to_run(&scratch, "one", "npm test");
     orca.hears("Permission needed. Medium risk. Runs the tests. Claude in shop.");
 }

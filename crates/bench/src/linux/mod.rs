@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 use beckon_core::event::Event;
 use beckon_protocol::client::Incoming;
 use beckon_protocol::follower::{AfterStop, Follower};
-use beckon_rig::{PATIENCE, Running, Scratch};
+use beckon_rig::{Running, Scratch, patience};
 use serde_json::{Value, json};
 
 type Part = (&'static str, fn(&Bench));
@@ -96,7 +96,7 @@ impl Stage {
 
     /// What `pick` makes of the next event that it wants, and when that came.
     fn next<T>(&self, pick: impl Fn(Event) -> Option<T>) -> (Instant, T) {
-        let mut events = std::iter::repeat_with(|| self.events.recv_timeout(PATIENCE).unwrap());
+        let mut events = std::iter::repeat_with(|| self.events.recv_timeout(patience()).unwrap());
         events.find_map(|(when, event)| Some((when, pick(*event)?))).unwrap()
     }
 }

@@ -61,9 +61,10 @@ impl Console {
 
     pub(super) fn on_piped_line(&mut self, line: &str) -> ControlFlow<()> {
         if self.panel.decision().is_some() {
-            if !self.panel.enter_line(line) && commands::is_exit(line) {
+            if commands::is_exit(line) && !self.panel.is_typing() {
                 return ControlFlow::Break(());
             }
+            self.panel.enter_line(line);
             return ControlFlow::Continue(());
         }
         if line.is_empty() {

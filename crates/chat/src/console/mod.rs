@@ -208,6 +208,10 @@ impl Console {
             {
                 self.panel.screen.line("Your draft still has the keys. Tab goes to the decision.");
             }
+            Event::Asked { .. } if self.has_pipe_ended && self.piped.is_empty() && !had_decision => {
+                let note = "The input has ended. Answer on the alert, or with `beckon watch`.";
+                self.panel.decision().is_some().then(|| self.panel.screen.line(note));
+            }
             Event::Dictated { text: Ok(text), .. } => {
                 self.editor
                     .insert(&format!("{}{text}", if self.editor.halves().0.is_empty() { "" } else { " " }));

@@ -35,7 +35,7 @@ pub(crate) fn decision(request: &Request, ratings: &Ratings, session: &Session, 
             (DecisionKind::Permission, Some(tier), summary, permission_choices(tier, offers, ratings))
         }
         Subject::Plan { text, offers } => {
-            (DecisionKind::Plan, None, first_line(text), plan_choices(offers, ratings))
+            (DecisionKind::Plan, None, plan_summary(text), plan_choices(offers, ratings))
         }
         Subject::Questions(asked) => {
             questions = asked.iter().map(asked_question).collect();
@@ -74,6 +74,15 @@ pub fn details_without_action(subject: &Subject) -> Result<Details, &Action> {
         Subject::Questions(questions) => (DetailsFormat::Plain, questions_in_full(questions)),
     };
     Ok(Details { format, text, stakes: Vec::new() })
+}
+
+/// A heading that only says "Plan" would repeat the alert's own.
+fn plan_summary(text: &str) -> String {
+    let says_little = |line: &&str| {
+        let words = line.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+        matches!(&*words, "" | "plan" | "theplan" | "implementationplan" | "context" | "summary" | "overview")
+    };
+    first_line(text.lines().find(|line| !says_little(line)).unwrap_or_default())
 }
 
 /// Allow is always 1 and Deny always 2, so that hands can learn them.

@@ -54,6 +54,7 @@ pub struct Screen {
     pub blends: bool,
 }
 
+const SMALLEST_SCALE: f32 = 0.6;
 pub const PAGE_LINES: isize = layout::DETAIL_LINES as isize - 1;
 
 pub struct Cards {
@@ -167,17 +168,24 @@ impl Cards {
         let (screen, desk) = (window.screen, &settings.desk);
         let is_dark =
             desk.theme == ThemeChoice::Dark || (desk.theme == ThemeChoice::System && screen.is_dark);
-        let scale = (screen.scale * desk.zoom.0 as f32 / 100.0).min(screen.area.width / layout::WINDOW_WIDTH);
-        let mut canvas = Canvas::new(&mut self.fonts, scale);
-        let look = layout::Look {
-            theme: if is_dark { &Theme::DARK } else { &Theme::LIGHT },
-            has_shadow: screen.blends,
-            hovered: window.hovered.as_ref(),
-            height_limit: screen.area.height / scale,
+        let mut scale =
+            (screen.scale * desk.zoom.0 as f32 / 100.0).min(screen.area.width / layout::WINDOW_WIDTH);
+        let (regions, picture) = loop {
+            let mut canvas = Canvas::new(&mut self.fonts, scale);
+            let look = layout::Look {
+                theme: if is_dark { &Theme::DARK } else { &Theme::LIGHT },
+                has_shadow: screen.blends,
+                hovered: window.hovered.as_ref(),
+                height_limit: screen.area.height / scale,
+            };
+            let (regions, height) = layout::stack(&mut canvas, &look, &self.state.view(alerts, board));
+            if height <= look.height_limit || scale <= SMALLEST_SCALE {
+                break (regions, canvas.paint(layout::WINDOW_WIDTH, height));
+            }
+            // Even one card is too tall, and its buttons would be off the screen.
+            scale *= 0.9;
         };
-        let (regions, height) = layout::stack(&mut canvas, &look, &self.state.view(alerts, board));
-        let picture =
-            canvas.paint(layout::WINDOW_WIDTH, height).ok_or("the screen has no room for a card")?;
+        let picture = picture.ok_or("the screen has no room for a card")?;
         let (spare_width, spare_height) =
             (screen.area.width - picture.width() as f32, screen.area.height - picture.height() as f32);
         let x = screen.area.x

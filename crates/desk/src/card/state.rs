@@ -191,12 +191,16 @@ impl State {
     fn open(&mut self, id: &DecisionId) {
         let now = self.began.elapsed();
         let Some(card) = self.cards.get_mut(id) else { return };
-        // The key that opened it, or one meant for the window before, must not answer.
+        // The key that opened it must not answer, nor one Enter confirm a "yes" that anybody could have said.
+        if card.menu.is_confirming() {
+            card.menu.start_over(now);
+            card.remark = None;
+        }
         card.menu.guard(now);
-        let present = Request::present(&card.menu, Speech::BySettings);
+        let (step, speech) = (card.menu.step(), Speech::BySettings);
+        let present = Request::Present { decision: id.clone(), step, speech, cut_in: true };
         self.focus(Some(id.clone()));
         self.may_be_speaking = self.has_own_voice;
-        self.hub.send(Call::Speech(Request::Stop));
         self.hub.send(Call::Speech(present));
     }
 

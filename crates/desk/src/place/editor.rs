@@ -34,7 +34,7 @@ const EDITORS: &[Editor] = &[
 impl Editor {
     /// By the name of a process or a window's program.
     pub fn called(name: &str) -> Option<&'static Editor> {
-        let name = name.trim_end_matches(".exe");
+        let name = name.trim_end_matches(".exe").trim_end_matches("64");
         EDITORS
             .iter()
             .find(|editor| [editor.command, editor.product].iter().any(|own| own.eq_ignore_ascii_case(name)))

@@ -87,7 +87,7 @@ pub fn guarded(path: &str) -> Option<&'static str> {
             "git hook",
             "*/.git/hooks*|*/.husky|*/.husky/*|*/.githooks*|*/.pre-commit-config.yaml|*/lefthook.yml|*/.lefthook.yml",
         ),
-        ("git file", "*/.git|*/.git/*|*/.gitconfig|*/.config/git/*"),
+        ("git path", "*/.git|*/.git/*|*/.gitconfig|*/.config/git/*"),
         (
             "CI file",
             "*/.github|*/.github/workflows*|*/.github/actions*|*/.gitlab-ci.y*ml|*/.gitlab/ci*|*/.circleci*|*/jenkinsfile|\

@@ -104,6 +104,10 @@ fn transfer(walker: &mut Walker, call: &Call, transfer: Transfer) -> Stream {
             &target,
             true,
         );
+        if transfer != Transfer::Copy {
+            let mark = if transfer == Transfer::Link { "/" } else { "" };
+            walker.aliases.push((walker.resolve(&target) + mark, walker.resolve(source)));
+        }
         if let Some(contents) = walker.contents(source) {
             walker.remember_contents(&target, contents);
         }

@@ -25,7 +25,7 @@ const DANGERS: [(&str, Kind, &str); 6] = [
     ("deploy|deploys|redeploy|undeploy|ship|rollout|promote|provision", Kind::Deploy, "deploy"),
     ("publish|unpublish|release|upload|push", Kind::Deploy, "publish something"),
     (
-        "reset|drop|dropdb|resetdb|wipe|truncate|flush|purge|erase|fresh|rollback|replant",
+        "reset|drop|dropdb|resetdb|wipe|truncate|flush|purge|erase|fresh|rollback|replant|undo",
         Kind::Data,
         "erase data",
     ),
@@ -38,6 +38,13 @@ const CHECKS: &str = "test|tests|spec|lint|check|typecheck|fmt|format|bench|cove
 /// What a name suggests that the thing would do, if that is dangerous.
 pub fn danger(name: &str) -> Option<(Kind, &'static str)> {
     let words = words_of(name);
+    let has = |choices| words.iter().any(|word| any_of(choices, word));
+    let implied = match () {
+        () if has("flyway|liquibase|db|database") && has("clean|down") => Some("wipe"),
+        () if has("terraform|tf|tofu|pulumi|kubectl|k8s|helm|infra") && has("apply|up") => Some("deploy"),
+        () => (words == ["version", "0"]).then_some("rollback"),
+    };
+    let words = implied.map_or(words.clone(), |word| vec![word.to_owned()]);
     let found = DANGERS.iter().find(|(choices, ..)| words.iter().any(|word| any_of(choices, word)));
     found.map(|&(_, kind, deed)| (kind, deed))
 }

@@ -5,6 +5,7 @@ mod expand;
 mod stream;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -32,6 +33,8 @@ pub struct Walker<'a> {
     statement_start: Option<usize>,
     /// What this request has put into files, in case it goes on to run them.
     written: BTreeMap<String, Stream>,
+    /// The new name of each thing that this request has moved or linked to, and its old one. A link's ends in `/`.
+    pub aliases: Vec<(String, String)>,
     functions: BTreeMap<String, Function>,
     fuel: usize,
     level: usize,
@@ -82,6 +85,7 @@ impl<'a> Walker<'a> {
             output_shows_only_names: false,
             statement_start: None,
             written: BTreeMap::new(),
+            aliases: Vec::new(),
             functions: BTreeMap::new(),
             fuel: FUEL,
             level: 0,
@@ -158,9 +162,7 @@ impl<'a> Walker<'a> {
         match node {
             Node::Command(command) => self.statement(|walker| walker.command(command, input)),
             Node::Pipeline(stages) => self.statement(|walker| walker.pipeline(stages, input)),
-            Node::Sequence(nodes) => {
-                nodes.iter().fold(Stream::Nothing, |output, node| output.then(self.node(node, input)))
-            }
+            Node::Sequence(nodes) => self.sequence(nodes, input),
             Node::Then(node) => self.conditional(node, input, true),
             Node::Maybe(node) => Stream::Nothing.or(self.conditional(node, input, false)),
             Node::Subshell(node) => self.subshell(|walker| walker.node(node, input)),
@@ -190,6 +192,26 @@ impl<'a> Walker<'a> {
                 Stream::Unknown
             }
         }
+    }
+
+    /// A `cd` to a folder that is not there fails, and only `&&` then keeps the next command from running.
+    fn sequence(&mut self, nodes: &[Node], input: &Stream) -> Stream {
+        let (mut output, mut left) = (Stream::Nothing, None);
+        for node in nodes {
+            let needs_success = matches!(node, Node::Then(chain)
+                if matches!(&**chain, Node::Sequence(chain) if !matches!(chain[..], [Node::Maybe(_), ..])));
+            if let Some(left) = left.take_if(|_| !needs_success)
+                && !Path::new(&self.shell.cwd).is_dir()
+            {
+                self.shell.doubtful_cwd = Some(left);
+            }
+            let before = self.shell.cwd.clone();
+            output = output.then(self.node(node, input));
+            if matches!(node, Node::Command(_) | Node::Pipeline(_)) && before != self.shell.cwd {
+                left = Some(before);
+            }
+        }
+        output
     }
 
     fn statement(&mut self, walk: impl FnOnce(&mut Self) -> Stream) -> Stream {
@@ -333,6 +355,20 @@ impl Walker<'_> {
             // Only a catastrophe is worth raising on a doubt.
             if place::covers(place::emptied_folder(&path).unwrap_or(&path), &self.ground.project) {
                 self.note(Effect::File { access, path }, true);
+            }
+        }
+        if access.deletes() {
+            self.spend(self.aliases.len() * 8);
+            let origin = |(alias, origin): &(String, String)| match resolved
+                .strip_prefix(alias.trim_end_matches('/'))
+            {
+                // Deleting a link leaves what it points to, unless the path goes through it.
+                Some("") if alias.ends_with('/') && !path.ends_with('/') => None,
+                Some(rest) if rest.is_empty() || rest.starts_with('/') => Some(format!("{origin}{rest}")),
+                _ => (!alias.ends_with('/') && place::covers(&resolved, alias)).then(|| origin.clone()),
+            };
+            for path in self.aliases.iter().filter_map(origin).collect::<Vec<_>>() {
+                self.note(Effect::File { access, path }, aside);
             }
         }
         self.note(Effect::File { access, path: resolved }, aside);

@@ -113,3 +113,24 @@ fn a_grant_takes_the_worst_that_it_lets_through() {
         assert_eq!(rating.tier, tier, "{grant:?}: {}", rating.summary);
     }
 }
+
+#[test]
+fn a_delete_is_followed_through_a_failed_cd_a_move_and_a_link() {
+    for (command, tier) in [
+        ("cd dist && rm -rf *", Tier::Medium),
+        ("cd dist || rm -rf *", Tier::Critical),
+        ("cd build; rm -rf *", Tier::Critical),
+        ("mv src /tmp/x && rm -rf /tmp/x", Tier::High),
+        ("ln -s ~ build; rm -rf build/", Tier::Critical),
+        ("ln -s src build; rm -rf build", Tier::Medium),
+    ] {
+        check_tier(shell(command), tier);
+    }
+}
+
+#[test]
+fn a_task_can_be_dangerous_by_two_of_its_words() {
+    for command in ["./gradlew flywayClean", "rake db:migrate VERSION=0", "just terraform-apply", "ps eww"] {
+        check_tier(shell(command), Tier::High);
+    }
+}

@@ -123,6 +123,7 @@ impl Stream {
                 if let Some(session) = message["session_id"].as_str().filter(|id| *id != self.session) {
                     self.session = session.to_owned();
                     out.emit(Event::Session(session.to_owned()));
+                    out.emit(Event::Note("Claude starts afresh, without the earlier turns.".to_owned()));
                 }
                 out.emit(Event::TurnStarted);
                 if let Some(mode) = message["permissionMode"].as_str().filter(|mode| *mode != self.mode) {

@@ -80,7 +80,8 @@ impl Desktop {
         }
         autoreleasepool(|_| {
             let app = NSRunningApplication::runningApplicationWithProcessIdentifier(window.id.0 as i32);
-            app.map(|app| app.activateWithOptions(NSApplicationActivationOptions::empty()))
+            #[allow(deprecated, reason = "before macOS 14 nothing is raised without it")]
+            app.map(|app| app.activateWithOptions(NSApplicationActivationOptions::ActivateIgnoringOtherApps))
         });
     }
 }

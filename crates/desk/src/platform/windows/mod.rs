@@ -27,9 +27,12 @@ pub fn display_fault() -> Option<String> {
 }
 
 pub fn limits() -> Vec<Check> {
-    vec![Check::note(
-        "Windows Terminal does not say which tab has focus, so alerts come unless its title is the session's.",
-    )]
+    vec![
+        Check::note(
+            "Windows Terminal does not say which tab has focus, so alerts come unless its title is the session's.",
+        ),
+        Check::note("Windows does not tell programs of Do Not Disturb. Use `beckon mute` or quiet hours."),
+    ]
 }
 
 pub fn shortcut_advice(command: &str) -> String {
