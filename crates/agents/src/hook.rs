@@ -1,7 +1,9 @@
 //! What every agent's hook does around its own payload. Whatever goes wrong, it prints nothing.
 
 use std::io::{self, Read, Write};
+use std::time::Duration;
 
+use beckon_core::answer::MAX_TEXT_BYTES;
 use beckon_core::ids::DecisionId;
 use beckon_core::request::Reply;
 use beckon_core::session::Process;
@@ -14,6 +16,8 @@ use serde::de::IgnoredAny;
 
 /// Set on an agent that a chat drives, whose requests reach the board by another way.
 pub(crate) const DRIVEN_VARIABLE: &str = "BECKON_DRIVEN";
+/// A hook that may be hiding a prompt leaves by itself if a hung hub stops renewing this.
+pub(crate) const LEASE: Duration = Duration::from_secs(5);
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 /// Below this size a payload is checked for its end after every read.
 const ALWAYS_CHECKED_BYTES: usize = 1 << 18;
@@ -61,6 +65,12 @@ impl Reporter<'_> {
         hook::report(self.paths, report, agent, self.watchdog)
             .map_err(|error| format!("the hub could not be reached: {error}"))
     }
+}
+
+/// As much of a reply as the board keeps.
+pub(crate) fn bounded(reply: &str) -> String {
+    let reply = reply.trim_start();
+    reply[..reply.floor_char_boundary(MAX_TEXT_BYTES)].to_owned()
 }
 
 /// The parser's own message could quote a command.

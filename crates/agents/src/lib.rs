@@ -1,11 +1,17 @@
 //! One folder for each agent. Nothing outside this crate knows any agent's formats.
 
+mod acp;
 mod claude;
+mod codex;
 pub mod driver;
+mod gemini;
 pub mod hook;
+mod json;
+mod plain;
 mod platform;
 mod round_trip;
 pub mod setup;
+mod transcript;
 
 use std::path::Path;
 
@@ -32,11 +38,14 @@ pub trait Agent: Sync {
     /// The hook events that this version knows. With no version, those that any recent one does.
     fn events(&self, version: Option<&semver::Version>) -> Vec<setup::HookEvent>;
 
+    /// What the user should know once the hooks are in.
+    fn after_setup(&self) -> &'static str;
+
     /// What keeps installed hooks from running in this project, each with how to mend it.
     fn obstacles(&self, project: &Path) -> Vec<String>;
 }
 
-pub const AGENTS: &[&dyn Agent] = &[&claude::ClaudeCode];
+pub const AGENTS: &[&dyn Agent] = &[&claude::ClaudeCode, &codex::Codex, &gemini::GeminiCli];
 
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     AGENTS.iter().copied().find(|agent| agent.id().eq_ignore_ascii_case(id))

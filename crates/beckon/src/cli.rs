@@ -49,6 +49,19 @@ pub enum Command {
     /// Answer by voice, recognised on this machine
     #[command(subcommand)]
     Voice(VoiceCommand),
+    /// Say what each agent did while you were away
+    Summary {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        /// Go back this far instead, such as 2h or 7d
+        #[arg(long, value_name = "DURATION")]
+        since: Option<String>,
+    },
+    /// Bring another machine's sessions here, over ssh. Alone, lists the links
+    Link(LinkArgs),
+    /// Take a link away
+    Unlink { host: Option<String> },
     /// Silence sounds and unprompted speech
     Mute {
         /// Such as 30m or 2h; a bare number is minutes. Without it, until `beckon unmute`
@@ -80,7 +93,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct SetupArgs {
-    /// Such as claude. Without it, every agent that is installed
+    /// claude, codex or gemini. Without it, every agent that is installed
     pub agent: Option<String>,
     /// For the project in this folder alone
     #[arg(long)]
@@ -91,6 +104,21 @@ pub struct SetupArgs {
     /// Show the change, and stop
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct LinkArgs {
+    /// As you would give it to ssh. With a command, only the machine's name
+    pub host: Option<String>,
+    /// The path of `beckon` on that machine
+    #[arg(long, value_name = "PATH")]
+    pub program: Option<String>,
+    /// Start Beckon at login, without asking
+    #[arg(long)]
+    pub at_login: bool,
+    /// What runs a program there in place of ssh, such as: docker exec -i box
+    #[arg(last = true)]
+    pub command: Vec<String>,
 }
 
 #[derive(Args)]
@@ -123,7 +151,7 @@ pub struct ChatArgs {
     /// Run this one prompt, then exit
     #[arg(conflicts_with_all = ["list", "history"])]
     pub prompt: Option<String>,
-    /// Which agent to run [default: the chat's own, or claude]
+    /// claude, codex, gemini, or one from your settings [default: the chat's own, or claude]
     #[arg(long)]
     pub agent: Option<String>,
     /// Start a new chat, and do not continue the last

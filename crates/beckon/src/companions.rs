@@ -1,9 +1,12 @@
 //! Beckon's own child processes.
 
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Result, bail};
+use beckon_agents::AGENTS;
 use beckon_audio::recognition::{Recogniser, model};
+use beckon_editor::messages::Hooks;
 use beckon_hub::Companion;
 use beckon_phone::dictation;
 use beckon_protocol::paths::Paths;
@@ -21,6 +24,11 @@ pub fn all() -> Vec<Companion> {
             is_needed_for: beckon_phone::is_needed_for,
             stays: |settings| settings.phone.enabled,
         },
+        Companion {
+            name: "links",
+            is_needed_for: beckon_link::is_needed_for,
+            stays: |settings| !settings.links.machines.is_empty(),
+        },
     ]
 }
 
@@ -35,10 +43,23 @@ pub fn run(name: &str, paths: &Paths) -> Result<()> {
         "desk" => Ok(beckon_desk::run(paths)?),
         "audio" => beckon_audio::run(paths),
         "phone" => beckon_phone::run(paths),
+        "links" => beckon_link::run(paths),
+        "bridge" => beckon_link::bridge::run(paths),
+        "editor" => beckon_editor::run(paths, hooks),
         dictation::TRANSCRIBE | dictation::FETCH_MODEL | dictation::DESCRIBE_MISSING => {
             help_dictation(name, paths)
         }
         _ => bail!("There is no companion named {name}."),
+    }
+}
+
+fn hooks(folder: Option<&str>) -> Hooks {
+    let has_entries = |project: Option<&Path>| {
+        AGENTS.iter().any(|agent| agent.hook_file(project).entries().is_ok_and(|entries| !entries.is_empty()))
+    };
+    Hooks {
+        global: has_entries(None),
+        project: folder.is_some_and(|folder| has_entries(Some(Path::new(folder)))),
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// Paths are as the agent gave them: absolute, or relative to its working folder.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Action {
     Shell {
@@ -35,6 +35,10 @@ pub enum Action {
         path: String,
         replacements: Vec<Replacement>,
     },
+    /// Changes to several files, which the agent has already put as diffs.
+    Patch {
+        files: Vec<FileChange>,
+    },
     Fetch {
         url: String,
     },
@@ -49,7 +53,17 @@ pub enum Action {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct FileChange {
+    /// None for a new file.
+    pub from: Option<String>,
+    /// None for one that is deleted.
+    pub to: Option<String>,
+    /// The body of a unified diff.
+    pub hunks: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Replacement {
     pub old: String,
     pub new: String,
@@ -116,4 +130,34 @@ pub enum DetailsFormat {
     Diff,
     Markdown,
     Plain,
+}
+
+impl Action {
+    /// Without the contents of files, which no count needs.
+    pub fn outline(&self) -> Action {
+        match self {
+            Action::Write { path, .. } | Action::Edit { path, .. } => {
+                Action::Edit { path: path.clone(), replacements: Vec::new() }
+            }
+            Action::Patch { files } => {
+                let outline = |file: &FileChange| FileChange {
+                    from: file.from.clone(),
+                    to: file.to.clone(),
+                    hunks: String::new(),
+                };
+                Action::Patch { files: files.iter().map(outline).collect() }
+            }
+            other => other.clone(),
+        }
+    }
+
+    pub fn changed_paths(&self) -> Vec<&str> {
+        match self {
+            Action::Write { path, .. } | Action::Edit { path, .. } => vec![path],
+            Action::Patch { files } => {
+                files.iter().filter_map(|file| file.to.as_deref().or(file.from.as_deref())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
 }

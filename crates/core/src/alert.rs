@@ -29,6 +29,8 @@ pub enum AlertKind {
     Finished,
     Failed,
     Stuck,
+    /// A critical action ran without asking.
+    Unasked,
     Paired,
 }
 
@@ -77,6 +79,11 @@ impl Alert {
         }
     }
 
+    /// Whether it is more than good news.
+    pub fn is_urgent(&self) -> bool {
+        self.earcon() != Earcon::Finished
+    }
+
     pub fn earcon(&self) -> Earcon {
         match self.kind {
             _ if self.tier.is_some_and(Tier::needs_confirmation) => Earcon::HighRisk,
@@ -84,7 +91,7 @@ impl Alert {
                 Earcon::NeedsYou
             }
             AlertKind::Finished => Earcon::Finished,
-            AlertKind::Failed | AlertKind::Stuck => Earcon::Failed,
+            AlertKind::Failed | AlertKind::Stuck | AlertKind::Unasked => Earcon::Failed,
         }
     }
 }

@@ -44,6 +44,8 @@ pub enum Via {
     Voice,
     Editor,
     Phone,
+    /// The user's own machine, whose gate it has passed.
+    Link,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -6,6 +6,7 @@ use crate::alert::{Alert, Announcement};
 use crate::answer::Via;
 use crate::decision::{Decision, Role};
 use crate::ids::{AlertId, ClientId, DecisionId, SessionId};
+use crate::presence::Focus;
 use crate::session::Session;
 use crate::speech::{Job, Keyboard, Listening};
 use crate::tier::Tier;
@@ -39,6 +40,7 @@ pub enum Event {
     Finished(Notice),
     Failed(Notice),
     Stuck(Notice),
+    Unasked(Notice),
     /// Put this on screen, or update it, until it ends.
     Alert {
         alert: Alert,
@@ -50,6 +52,17 @@ pub enum Event {
     /// An alert waits, briefly, to hear whether the user is looking at this session.
     PresenceWanted {
         session: Session,
+    },
+    /// Where the user is, for the link that carries this session.
+    Whereabouts {
+        session: SessionId,
+        focus: Focus,
+    },
+    /// Only an editor's window gets this: whether the session is one of its own, and in which terminal.
+    Ownership {
+        session: SessionId,
+        is_own: bool,
+        terminal: Option<u32>,
     },
     /// The user asked to be taken to this session's window.
     Reveal {
@@ -142,6 +155,8 @@ pub struct Resolution {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notice {
     pub session: Session,
+    /// Of the riskiest action that ran without asking.
+    pub tier: Option<Tier>,
     /// The first line of the reply, or the cause.
     pub summary: String,
     pub words: Words,
@@ -155,4 +170,16 @@ pub struct PastDecision {
     pub outcome: String,
     /// In Unix milliseconds.
     pub ended: u64,
+}
+
+impl Event {
+    pub fn notice(&self) -> Option<&Notice> {
+        match self {
+            Event::Finished(notice)
+            | Event::Failed(notice)
+            | Event::Stuck(notice)
+            | Event::Unasked(notice) => Some(notice),
+            _ => None,
+        }
+    }
 }

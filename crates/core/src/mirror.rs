@@ -1,9 +1,12 @@
 //! A surface's copy of the board, kept current from events.
 
+use std::collections::HashMap;
+
 use crate::decision::Decision;
 use crate::event::{Event, Snapshot};
 use crate::ids::{DecisionId, SessionId};
 use crate::session::Session;
+use crate::wording;
 
 impl Snapshot {
     pub fn apply(&mut self, event: &Event) {
@@ -29,10 +32,24 @@ impl Snapshot {
     }
 
     /// Whoever needs the user first, and among equals whoever has waited longest.
-    pub fn sessions_by_need(&self) -> Vec<&Session> {
+    fn sessions_by_need(&self) -> Vec<&Session> {
         let mut sessions: Vec<&Session> = self.sessions.iter().collect();
         sessions.sort_by_key(|session| (session.state.rank(), session.since));
         sessions
+    }
+
+    /// By machine and project, each group where its neediest session would be.
+    pub fn groups(&self) -> Vec<(String, Vec<&Session>)> {
+        let (mut groups, mut places) = (Vec::new(), HashMap::new());
+        for session in self.sessions_by_need() {
+            let host = session.facts.host.as_deref();
+            let index = *places.entry((host, &session.facts.folder)).or_insert_with(|| {
+                groups.push((wording::place(&session.project, host), Vec::new()));
+                groups.len() - 1
+            });
+            groups[index].1.push(session);
+        }
+        groups
     }
 
     pub fn decision(&self, id: &DecisionId) -> Option<&Decision> {

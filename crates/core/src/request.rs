@@ -6,7 +6,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::action::{Action, Grant};
+use crate::alert::AlertKind;
 use crate::ids::DecisionId;
+use crate::session::SessionState;
+use crate::tier::Tier;
+use crate::wording::Ratings;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -26,6 +30,10 @@ pub enum AgentEvent {
     Died,
     /// A chat has stored more of its transcript.
     Stored,
+    Call(CallNews),
+    /// A request to the model failed, and is being made again.
+    Retrying,
+    Relayed(Relayed),
     Asked(Request),
     HoldChanged {
         decision: DecisionId,
@@ -36,6 +44,47 @@ pub enum AgentEvent {
         decision: DecisionId,
         why: Withdrawal,
     },
+}
+
+/// Of a tool call, whether or not it asks.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CallNews {
+    /// The agent means to make it. The action may be an outline.
+    Began {
+        id: String,
+        action: Action,
+        cwd: String,
+    },
+    /// It is past every check. Not every agent tells this.
+    Running {
+        id: String,
+    },
+    Ended {
+        id: String,
+        outcome: CallOutcome,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CallOutcome {
+    Ran,
+    Failed,
+    /// By the agent's own automatic review.
+    Refused {
+        why: String,
+    },
+    NotRun,
+}
+
+/// What another machine's board has made of one of its sessions. None of its text is trusted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Relayed {
+    State { state: SessionState, for_ms: u64, summary: String },
+    Asked { request: Request, ratings: Ratings },
+    Notice { kind: AlertKind, tier: Option<Tier>, heading: String, sentence: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,6 +167,9 @@ pub struct QuestionOption {
 #[serde(rename_all = "snake_case")]
 pub enum Withdrawal {
     AnsweredInAgent,
+    /// The link to its machine has gone.
+    OutOfReach,
+    EndedRemotely,
     /// Refused in the agent, interrupted, timed out or ended: it cannot always be told which.
     NoLongerWaiting,
 }

@@ -17,6 +17,8 @@ pub struct Session {
     pub state: SessionState,
     /// When it entered that state, in Unix milliseconds.
     pub since: u64,
+    /// What its latest turn has done, and why it is stuck if it is. May be empty.
+    pub summary: String,
 }
 
 /// What a watcher or a driver knows of a session.
@@ -29,6 +31,8 @@ pub struct SessionFacts {
     pub agent_name: String,
     /// The project's root.
     pub folder: String,
+    /// The linked machine that it runs on.
+    pub host: Option<String>,
     pub title: Option<String>,
     pub takes_prompts: bool,
     /// Set where `beckon chat` drives it.
@@ -47,6 +51,8 @@ pub enum SessionState {
     Failed,
     Stuck,
     Idle,
+    /// The link to its machine is down.
+    Unreachable,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -89,7 +95,10 @@ impl SessionState {
     /// The lowest needs the user most.
     pub fn rank(self) -> usize {
         use SessionState::*;
-        [NeedsYou, Failed, Stuck, Finished, Working, Idle].iter().take_while(|state| **state != self).count()
+        [NeedsYou, Failed, Stuck, Unreachable, Finished, Working, Idle]
+            .iter()
+            .take_while(|state| **state != self)
+            .count()
     }
 
     pub fn is_active(self) -> bool {
@@ -104,6 +113,7 @@ impl SessionFacts {
             agent: agent.to_owned(),
             agent_name: agent_name.to_owned(),
             folder,
+            host: None,
             title: None,
             takes_prompts: false,
             chat: None,

@@ -40,6 +40,34 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "a, b and c".
+pub fn list(items: &[impl AsRef<str>]) -> String {
+    let words: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            let has_clauses = rest.iter().any(|item| item.contains(", ") || item.contains(" and "));
+            format!("{}{} and {last}", rest.join(", "), if has_clauses { "," } else { "" })
+        }
+        _ => words.concat(),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// "40 seconds", "12 minutes", "1 hour 5 minutes".
+pub fn duration(milliseconds: u64) -> String {
+    let seconds = (milliseconds / 1000) as usize;
+    match (seconds / 3600, seconds / 60 % 60) {
+        (0, 0) => counted(seconds, "second"),
+        (0, minutes) => counted(minutes, "minute"),
+        (hours, 0) | (hours @ 10.., _) => counted(hours, "hour"),
+        (hours, minutes) => format!("{} {}", counted(hours, "hour"), counted(minutes, "minute")),
+    }
+}
+
 /// Ends `text` with a full stop, unless it already ends like a sentence.
 pub fn sentence(text: &str) -> String {
     let ended = text.is_empty() || text.ends_with(['.', '?', '!', '…', '。', '？', '！']);

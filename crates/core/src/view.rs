@@ -16,7 +16,9 @@ use crate::wording;
 pub struct BoardView {
     /// Oldest first.
     pub decisions: Vec<DecisionView>,
-    /// Whoever needs the user first.
+    /// "2 agents need you. 3 working."
+    pub headline: String,
+    /// Group by group, whoever needs the user first.
     pub sessions: Vec<SessionView>,
     /// Set exactly while the desk's microphone is open.
     pub listening: Option<String>,
@@ -28,6 +30,11 @@ pub struct SessionView {
     pub id: SessionId,
     pub agent: String,
     pub project: String,
+    /// Its project and machine.
+    pub group: String,
+    pub summary: String,
+    pub takes_prompts: bool,
+    pub is_remote: bool,
     pub title: Option<String>,
     pub state: SessionState,
     pub state_words: String,
@@ -94,10 +101,15 @@ impl Event {
 impl BoardView {
     /// Of the sessions that `is_shown` picks.
     pub fn of(board: &Snapshot, is_shown: impl Fn(&Session) -> bool) -> BoardView {
-        let sessions: Vec<&Session> =
-            board.sessions_by_need().into_iter().filter(|session| is_shown(session)).collect();
+        let sessions: Vec<&Session> = board
+            .groups()
+            .into_iter()
+            .flat_map(|(_, group)| group)
+            .filter(|session| is_shown(session))
+            .collect();
         let waiting: HashSet<&SessionId> = sessions.iter().map(|session| &session.facts.id).collect();
         BoardView {
+            headline: wording::headline(&sessions),
             decisions: board
                 .decisions
                 .iter()
@@ -116,6 +128,10 @@ fn session(session: &Session) -> SessionView {
         id: session.facts.id.clone(),
         agent: session.facts.agent_name.clone(),
         project: session.project.clone(),
+        group: wording::place(&session.project, session.facts.host.as_deref()),
+        summary: session.summary.clone(),
+        takes_prompts: session.facts.takes_prompts,
+        is_remote: session.facts.host.is_some(),
         title: session.facts.title.clone(),
         state: session.state,
         state_words: wording::state(session.state).to_owned(),

@@ -3,11 +3,13 @@
 use beckon_core::board::{Input, Output};
 use beckon_core::event::Event;
 use beckon_core::ids::{ClientId, DecisionId, SessionId};
-use beckon_core::request::AgentEvent;
+use beckon_core::request::{AgentEvent, Relayed};
 use beckon_core::session::SessionFacts;
+use beckon_protocol::errand::Errand;
 use beckon_protocol::messages::{Call, FromHub, Health, Response};
 use beckon_protocol::settings;
 
+use crate::errands::{NO_LONGER_WAITING, SESSION_ENDED};
 use crate::hub::{Ending, Hub, Message};
 use crate::saved;
 
@@ -18,10 +20,22 @@ impl Hub {
     pub fn on_call(&mut self, client: ClientId, id: Option<u64>, call: Call) -> Option<Ending> {
         let is_allowed = self.is_the_user(client) || call.is_open_to_agents();
         let stops = is_allowed && matches!(call, Call::Stop);
+        let is_remote =
+            |id: &SessionId| self.board.session(id).is_some_and(|session| session.facts.host.is_some());
         let result = match call {
             _ if !is_allowed => {
                 self.log("refused a call from a process that an agent started");
                 Err(NOT_FROM_AN_AGENT.to_owned())
+            }
+            Call::Details(decision) if self.board.session_asking(&decision).is_some_and(is_remote) => {
+                Err(self.forward(client, id?, Errand::Details(decision)).err()?)
+            }
+            Call::LastReply(session) if is_remote(&session) => {
+                Err(self.forward(client, id?, Errand::LastReply(session)).err()?)
+            }
+            Call::Summaries { last_ms } => {
+                self.start_summary(client, id?, last_ms);
+                return None;
             }
             Call::Details(decision) => Err(self.start_details(client, id?, &decision).err()?),
             Call::Forward(errand) => Err(self.forward(client, id?, errand).err()?),
@@ -60,6 +74,15 @@ impl Hub {
             Call::Open(decision) => self.dispatch(vec![Output::Event(Box::new(Event::Open { decision }))]),
             Call::Audio(report) => self.apply(Input::Audio(client, report)),
             Call::Subscribe => self.subscribe(client),
+            Call::Uplink => {
+                self.apply(Input::Linked(client));
+                self.subscribe(client);
+            }
+            Call::Request(decision) => {
+                return Ok(self.requests.get(&decision).ok_or(NO_LONGER_WAITING)?.outline());
+            }
+            Call::Link { host, fault } => self.apply(Input::Link { host, fault }),
+            Call::Window(window) => self.on_window(client, Some(window)),
             Call::Test { kind, tier } => {
                 self.reload_settings();
                 self.apply(Input::Test { kind, tier });
@@ -67,7 +90,10 @@ impl Hub {
             Call::Attend { decision, attending } => self.apply(Input::Attend { client, decision, attending }),
             Call::GoTo(session) => self.apply(Input::GoTo(session)),
             Call::Dismiss(alert) => self.apply(Input::Dismiss(alert)),
-            Call::Presence(presence) => {
+            Call::Presence(mut presence) => {
+                for (session, focus) in &mut presence.focus {
+                    *focus = self.editors.focus(session).unwrap_or(*focus);
+                }
                 if let Some(reporter) = self.clients.get(client) {
                     reporter.reports_presence = true;
                 }
@@ -90,13 +116,11 @@ impl Hub {
             Call::Drive(facts) => self.drive(client, facts)?,
             Call::Report { session, event } => self.report(client, session, event)?,
             Call::LastReply(session) => {
-                return Ok(Response::Text(
-                    self.board.last_reply(&session).ok_or("That session has ended.")?.to_owned(),
-                ));
+                return Ok(Response::Text(self.board.last_reply(&session).ok_or(SESSION_ENDED)?.to_owned()));
             }
             Call::ErrandDone { ticket, result } => self.finish_errand(client, ticket, result),
             Call::Paired(device) => self.apply(Input::Paired(device)),
-            Call::Details(_) | Call::Forward(_) | Call::Stop => {}
+            Call::Details(_) | Call::Summaries { .. } | Call::Forward(_) | Call::Stop => {}
         }
         Ok(Response::Done)
     }
@@ -116,11 +140,14 @@ impl Hub {
 
     /// Looking at the disk takes time, so it happens on another thread.
     fn start_details(&self, client: ClientId, id: u64, decision: &DecisionId) -> Result<(), String> {
-        let request = self.requests.get(decision).ok_or("That decision is no longer waiting.")?;
+        let request = self.requests.get(decision).ok_or(NO_LONGER_WAITING)?;
         let inbox = self.inbox.clone();
         tokio::task::spawn_blocking(move || {
-            let _ =
-                inbox.send(Message::Responded { client, id, response: Response::Details(request.details()) });
+            let _ = inbox.send(Message::Responded {
+                client,
+                id,
+                result: Ok(Response::Details(request.details())),
+            });
         });
         Ok(())
     }
@@ -140,7 +167,7 @@ impl Hub {
         if self.drivers.get(&session) != Some(&client) {
             return Err("This connection does not drive that session.".to_owned());
         }
-        if let AgentEvent::Asked(request) = &event {
+        if let AgentEvent::Asked(request) | AgentEvent::Relayed(Relayed::Asked { request, .. }) = &event {
             self.waiters.entry(request.id.clone()).or_insert(client);
         }
         self.on_agent_event(session, event);

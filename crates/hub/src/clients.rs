@@ -52,10 +52,6 @@ impl Clients {
         self.connected.get_mut(&id)
     }
 
-    pub fn pid_of(&self, id: ClientId) -> Option<u32> {
-        self.connected.get(&id)?.pid
-    }
-
     pub fn subscribe(&mut self, id: ClientId) {
         self.subscribers.insert(id);
     }

@@ -8,7 +8,10 @@ use beckon_protocol::messages::{FromHub, Response};
 
 use crate::hub::Hub;
 
-pub const PHONE: &str = "phone";
+const PHONE: &str = "phone";
+const LINKS: &str = "links";
+pub const NO_LONGER_WAITING: &str = "That decision is no longer waiting.";
+pub const SESSION_ENDED: &str = "That session has ended.";
 
 #[derive(Default)]
 pub struct Errands {
@@ -26,10 +29,25 @@ impl Hub {
     pub fn forward(&mut self, asker: ClientId, call: u64, errand: Errand) -> Result<(), String> {
         let runner = match &errand {
             Errand::Pair | Errand::CheckDevices => self.companions.client_of(PHONE).ok_or(NOT_RUNNING)?,
-            Errand::Chat { process, .. } => {
-                let is_it = |client: &ClientId| self.clients.pid_of(*client) == Some(*process);
-                self.drivers.values().copied().find(is_it).ok_or("That chat has been closed.")?
+            Errand::Links | Errand::Summaries { .. } => {
+                self.companions.client_of(LINKS).ok_or(NOT_RUNNING)?
             }
+            Errand::Details(decision) => {
+                let session = self.board.session_asking(decision);
+                *session.and_then(|session| self.drivers.get(session)).ok_or(NO_LONGER_WAITING)?
+            }
+            Errand::LastReply(session) => *self.drivers.get(session).ok_or(SESSION_ENDED)?,
+            Errand::Chat { session, order } => match self.drivers.get(session) {
+                Some(driver) => *driver,
+                None => {
+                    let agent = &self.board.session(session).ok_or(SESSION_ENDED)?.facts.agent;
+                    let watcher = self.watchers.iter_mut().find(|watcher| watcher.agent() == agent);
+                    let result =
+                        watcher.ok_or(SESSION_ENDED)?.on_order(session, order).map(|()| Response::Done);
+                    self.clients.send(asker, &FromHub::Response { id: call, result });
+                    return Ok(());
+                }
+            },
         };
         self.errands.tickets += 1;
         self.errands.open.insert(self.errands.tickets, Open { asker, call, runner });

@@ -35,7 +35,7 @@ impl Hub {
         }
     }
 
-    fn with_watcher(&mut self, agent: &str, ask: impl FnOnce(&mut dyn Watcher, &mut Findings)) {
+    pub fn with_watcher(&mut self, agent: &str, ask: impl FnOnce(&mut dyn Watcher, &mut Findings)) {
         let mut findings = Findings { now: self.clock.elapsed(), found: Vec::new() };
         match self.watchers.iter_mut().find(|watcher| watcher.agent() == agent) {
             Some(watcher) => ask(watcher.as_mut(), &mut findings),
@@ -44,6 +44,7 @@ impl Hub {
         for finding in findings.found {
             match finding {
                 Finding::Session(facts) => self.add_session(facts),
+                Finding::Server(process) => self.guard.add_agent(Some(process)),
                 Finding::Event(session, event) => self.on_agent_event(session, event),
                 Finding::Hold { decision, lease, memo } => {
                     if let Some(hook) = self.waiters.get(&decision) {

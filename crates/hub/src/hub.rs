@@ -1,12 +1,13 @@
 //! The hub's state, and the path from the board's outputs to everyone else.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use beckon_core::board::{Board, Input, Output};
 use beckon_core::event::Event;
 use beckon_core::ids::{ClientId, DecisionId, SessionId};
-use beckon_core::request::AgentEvent;
+use beckon_core::request::{AgentEvent, CallNews};
 use beckon_core::session::SessionFacts;
 use beckon_protocol::messages::{FromHub, Response, ToHub};
 use beckon_protocol::paths::Paths;
@@ -19,9 +20,11 @@ use crate::clients::Clients;
 use crate::clock::Clock;
 use crate::companions::{Companion, Companions};
 use crate::connection::Link;
+use crate::editors::Editors;
 use crate::errands::Errands;
 use crate::guard::Guard;
-use crate::rating::Requests;
+use crate::ledger::Ledger;
+use crate::rating::{self, Requests};
 use crate::saved::{self, SettingsFile};
 
 /// How soon a killed agent is noticed while any session works or waits.
@@ -37,8 +40,10 @@ pub enum Message {
     Responded {
         client: ClientId,
         id: u64,
-        response: Response,
+        result: Result<Response, String>,
     },
+    /// This agent's watcher has news from another thread.
+    Wake(&'static str),
     CompanionExited {
         pid: u32,
         crashed: bool,
@@ -62,7 +67,9 @@ pub struct Hub {
     pub clients: Clients,
     pub watchers: Vec<Box<dyn Watcher>>,
     pub companions: Companions,
+    pub editors: Editors,
     pub errands: Errands,
+    pub ledger: Ledger,
     pub guard: Guard,
     pub requests: Requests,
     /// The hook or driver that waits for each answer.
@@ -90,7 +97,9 @@ impl Hub {
             board: Board::default(),
             clients: Clients::default(),
             watchers,
+            editors: Editors::default(),
             errands: Errands::default(),
+            ledger: Ledger::default(),
             guard: Guard::default(),
             requests: Requests::default(),
             waiters: HashMap::new(),
@@ -101,6 +110,10 @@ impl Hub {
         hub.log(format!("started, version {}, pid {}", hub.build.version, std::process::id()));
         hub.reload_settings();
         hub.apply(Input::Mute(saved::load_mute(&hub.paths)));
+        for watcher in &mut hub.watchers {
+            let (inbox, agent) = (hub.inbox.clone(), watcher.agent());
+            watcher.start(Arc::new(move || drop(inbox.send(Message::Wake(agent)))));
+        }
         hub
     }
 
@@ -109,9 +122,10 @@ impl Hub {
             Message::Connected(client, link) => self.clients.add(client, link),
             Message::Line(client, line) => return self.on_line(client, line),
             Message::Closed(client) => self.on_closed(client),
-            Message::Responded { client, id, response } => {
-                self.clients.send(client, &FromHub::Response { id, result: Ok(response) });
+            Message::Responded { client, id, result } => {
+                self.clients.send(client, &FromHub::Response { id, result })
             }
+            Message::Wake(agent) => self.with_watcher(agent, |watcher, findings| watcher.poll(findings)),
             Message::CompanionExited { pid, crashed } => {
                 let is_needed = self.board.has_decisions();
                 self.companions.on_exit(pid, crashed, is_needed, self.board.settings());
@@ -150,16 +164,20 @@ impl Hub {
 
     pub fn add_session(&mut self, facts: SessionFacts) {
         self.guard.add_agent(facts.place.process);
+        self.find_owner(&facts);
         self.apply(Input::Session(facts));
     }
 
     pub fn on_agent_event(&mut self, session: SessionId, event: AgentEvent) {
-        if !matches!(event, AgentEvent::Working | AgentEvent::Stored) {
+        if !matches!(event, AgentEvent::Working | AgentEvent::Stored | AgentEvent::Call(_)) {
             self.reload_settings();
         }
         let ratings = match (&event, self.board.session(&session)) {
             (AgentEvent::Asked(request), Some(known)) => {
                 self.requests.rate(request, known, &self.paths, self.board.settings())
+            }
+            (AgentEvent::Call(CallNews::Began { action, cwd, .. }), Some(known)) => {
+                rating::of_call(action, cwd, known, &self.paths, self.board.settings())
             }
             _ => Default::default(),
         };
@@ -188,6 +206,7 @@ impl Hub {
                     self.end_wait(&decision.clone(), &FromHub::Deliver { decision, reply });
                 }
                 Output::Release { decision } => self.release(decision),
+                Output::Record(record) => self.keep_turn(record),
                 Output::Note(note) => self.log(note),
             }
         }
@@ -265,6 +284,7 @@ impl Hub {
             self.on_hook_gone(id, agent, decision);
         }
         self.abandon_errands(id);
+        self.on_window(id, None);
         for session in client.drives {
             if self.drivers.get(&session) == Some(&id) {
                 self.on_agent_event(session, AgentEvent::Ended);
@@ -281,7 +301,16 @@ impl Hub {
     fn publish(&mut self, event: Box<Event>, now: Duration) {
         match &*event {
             Event::Resolved(resolution) => self.requests.forget(&resolution.id),
-            Event::SessionEnded { id } => drop(self.drivers.remove(id)),
+            Event::SessionEnded { id } => {
+                self.editors.forget_session(id);
+                if let Some(driver) = self.drivers.remove(id).and_then(|driver| self.clients.get(driver)) {
+                    driver.drives.remove(id);
+                }
+            }
+            Event::Reveal { session } if session.facts.host.is_some() => {
+                let link = self.drivers.get(&session.facts.id);
+                link.into_iter().for_each(|link| self.clients.send(*link, &FromHub::Event(event.clone())));
+            }
             Event::Session { session } if session.state.is_active() => {
                 self.next_sweep.get_or_insert(now + SWEEP_INTERVAL);
             }
@@ -292,6 +321,7 @@ impl Hub {
             Event::Audio { .. } | Event::Notify { .. } | Event::Open { .. } => {
                 self.companions.clients().collect()
             }
+            Event::Whereabouts { session, .. } => self.drivers.get(session).copied().into_iter().collect(),
             Event::Dictated { to, .. } => vec![*to],
             _ => return self.clients.broadcast(&FromHub::Event(event)),
         };

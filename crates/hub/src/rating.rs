@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use beckon_core::action::Details;
+use beckon_core::action::{Action, Details};
 use beckon_core::ids::DecisionId;
 use beckon_core::request::{Request, Subject};
 use beckon_core::session::Session;
 use beckon_core::settings::Settings;
 use beckon_core::text::visible;
 use beckon_core::wording::{self, Ratings};
+use beckon_protocol::messages::Response;
 use beckon_protocol::paths::Paths;
 use beckon_risk::{Places, Rater};
 
@@ -19,7 +20,8 @@ pub struct Requests {
 }
 
 pub struct Rated {
-    subject: Subject,
+    request: Request,
+    ratings: Ratings,
     rater: Rater,
 }
 
@@ -31,22 +33,17 @@ impl Requests {
         paths: &Paths,
         settings: &Settings,
     ) -> Ratings {
-        let places = Places {
-            project: session.facts.folder.clone().into(),
-            cwd: request.cwd.clone().into(),
-            home: paths.home.clone(),
-            beckon: paths.folders(),
-        };
-        let rater = Rater::new(places, &settings.risk);
+        let rater = rater(&request.cwd, session, paths, settings);
         let (action, offers) = match &request.subject {
             Subject::Permission { action, offers } => (Some(rater.rate(action)), &offers[..]),
             Subject::Plan { offers, .. } => (None, &offers[..]),
             Subject::Questions(_) | Subject::Form { .. } | Subject::Dialog => (None, &[][..]),
         };
         let offers = offers.iter().map(|offer| rater.rate_grants(&offer.grants)).collect();
-        let rated = || Arc::new(Rated { subject: request.subject.clone(), rater });
+        let ratings = Ratings { action, effect: None, offers };
+        let rated = || Arc::new(Rated { request: request.clone(), ratings: ratings.clone(), rater });
         self.waiting.entry(request.id.clone()).or_insert_with(rated);
-        Ratings { action, offers }
+        ratings
     }
 
     pub fn get(&self, decision: &DecisionId) -> Option<Arc<Rated>> {
@@ -59,11 +56,31 @@ impl Requests {
 }
 
 impl Rated {
+    pub fn outline(&self) -> Response {
+        let mut request = self.request.clone();
+        if let Subject::Permission { action, .. } = &mut request.subject {
+            *action = action.outline();
+        }
+        Response::Request { request, ratings: self.ratings.clone() }
+    }
+
     /// Ready to show on any surface.
     pub fn details(&self) -> Details {
-        let details = wording::details_without_action(&self.subject)
+        let details = wording::details_without_action(&self.request.subject)
             .unwrap_or_else(|action| self.rater.details(action));
         let stakes = details.stakes.iter().map(|stake| visible(stake)).collect();
         Details { format: details.format, text: visible(&details.text), stakes }
     }
+}
+
+/// Of a call that may never ask. What Beckon cannot make out does not count against it.
+pub fn of_call(action: &Action, cwd: &str, session: &Session, paths: &Paths, settings: &Settings) -> Ratings {
+    let (action, effect) = rater(cwd, session, paths, settings).rate_recognised(action).unzip();
+    Ratings { action, effect: effect.map(str::to_owned), offers: Vec::new() }
+}
+
+fn rater(cwd: &str, session: &Session, paths: &Paths, settings: &Settings) -> Rater {
+    let project = session.facts.folder.clone().into();
+    let places = Places { project, cwd: cwd.into(), home: paths.home.clone(), beckon: paths.folders() };
+    Rater::new(places, &settings.risk)
 }

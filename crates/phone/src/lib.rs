@@ -7,7 +7,6 @@ mod companion;
 pub mod dictation;
 mod door;
 mod listener;
-mod markdown;
 mod page;
 mod pairing;
 mod platform;

@@ -60,7 +60,10 @@ impl Shared {
             Event::Transcript { session } => {
                 self.session(session).ok().map(|facts| News::Transcript(facts.id))
             }
-            Event::Finished(notice) | Event::Failed(notice) | Event::Stuck(notice)
+            Event::Finished(notice)
+            | Event::Failed(notice)
+            | Event::Stuck(notice)
+            | Event::Unasked(notice)
                 if !notice.session.facts.is_off_phone =>
             {
                 let has_reply = matches!(event, Event::Finished(_));

@@ -44,7 +44,7 @@ form.addEventListener("submit", (event) => {
 /** @param {SessionView | undefined} shown */
 export function showComposer(shown) {
   const hasMoved = shown?.project !== session?.project || !session;
-  session = shown?.chat ? shown : undefined;
+  session = shown?.takes_prompts ? shown : undefined;
   form.hidden = !session;
   stop.hidden = !["working", "needs_you", "stuck"].includes(session?.state ?? "");
   if (session && hasMoved) keep(JSON.parse(localStorage.getItem(storageKey()) ?? "null") ?? emptyDraft());

@@ -2,7 +2,7 @@
 
 /** @import { ChatListing, EntryView, ReplyView, SessionView } from "./types.js" */
 import { get, post } from "./api.js";
-import { attempt, button, find, fromServer, make } from "./dom.js";
+import { attempt, button, find, fromServer, make, patch } from "./dom.js";
 
 /** As many entries as the server sends at once. */
 const PAGE = 30;
@@ -63,14 +63,17 @@ async function loadReply({ session, list }) {
   const reply = await get("reply", { session: session.id });
   const advice =
     "This session takes no prompts from here. To go on from the phone, exit it and run this in its folder:";
+  const howToGoOn = [
+    make("p", { className: "muted" }, advice),
+    make("pre", {}, `beckon chat --resume ${session.id}`),
+  ];
   const fresh = make(
     "div",
     {},
     make("div", { className: "message agent" }, fromServer(reply.html || "<p>There is no reply yet.</p>")),
-    make("p", { className: "muted" }, advice),
-    make("pre", {}, `beckon chat --resume ${session.id}`),
+    ...(session.takes_prompts || session.is_remote ? [] : howToGoOn),
   );
-  if (fresh.innerHTML !== list.innerHTML) list.replaceChildren(...fresh.childNodes);
+  patch(list, fresh);
 }
 
 /** A reply that is still arriving can be followed by other entries, so the last reply is always read again. @param {Open} view */

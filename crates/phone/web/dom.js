@@ -64,3 +64,15 @@ export async function attempt(act) {
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** Gives `shown` the children of `fresh`. Nodes stay where they can, and a screen reader's place with them. @param {Node} shown @param {Node} fresh */
+export function patch(shown, fresh) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, index) => {
+    const old = shown.childNodes[index];
+    if (!old) shown.appendChild(node);
+    else if (old.cloneNode().isEqualNode(node.cloneNode())) patch(old, node);
+    else old.replaceWith(node);
+  });
+  [...shown.childNodes].slice(wanted.length).forEach((node) => node.remove());
+}

@@ -1,9 +1,12 @@
-// The list of sessions.
+// The list of sessions, by machine and project.
 
 /** @import { BoardView, SessionView } from "./types.js" */
-import { find, make } from "./dom.js";
+import { find, make, patch } from "./dom.js";
+
+const MINUTE_MS = 60_000;
 
 const section = find("sessions", HTMLElement);
+let clock = 0;
 
 /** A chat keeps its address when it switches to another session. @param {SessionView} session */
 export function addressOf(session) {
@@ -12,29 +15,36 @@ export function addressOf(session) {
 
 /** @param {BoardView} board */
 export function showSessions(board) {
-  const focused =
-    document.activeElement instanceof HTMLAnchorElement &&
-    section.contains(document.activeElement) &&
-    document.activeElement.href;
-  const calm =
-    board.decisions.length === 0 &&
-    make("p", { className: "empty" }, board.sessions.length ? "Nothing needs you." : "No agent is running.");
-  const list = [make("h2", {}, "Sessions"), make("ul", { className: "rows" }, ...board.sessions.map(row))];
-  const fresh = make("div", {}, calm, ...(board.sessions.length ? list : []));
-  // Rebuilding what has not changed would lose a screen reader's place.
-  if (fresh.innerHTML === section.innerHTML) return;
-  section.replaceChildren(...fresh.childNodes);
-  [...section.querySelectorAll("a")].find((link) => link.href === focused)?.focus();
+  const focused = section.querySelector("a:focus")?.getAttribute("href");
+  const groups = [...new Set(board.sessions.map((session) => session.group))].flatMap((group) => [
+    make("h2", {}, group),
+    make(
+      "ul",
+      { className: "rows" },
+      ...board.sessions.filter((session) => session.group === group).map(row),
+    ),
+  ]);
+  const headline = make("p", { className: board.decisions.length ? "muted" : "empty" }, board.headline);
+  patch(section, make("div", {}, headline, ...groups));
+  [...section.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();
+  clearTimeout(clock);
+  clock = setTimeout(showSessions, MINUTE_MS, board);
 }
 
 /** @param {SessionView} session */
 function row(session) {
-  const state = make("span", { className: `badge ${session.state}` }, session.state_words);
+  const minutes = Math.floor((Date.now() - session.since) / MINUTE_MS);
+  const words = `${session.state_words}${minutes > 0 ? `, ${minutes} min` : ""}`;
+  const state = make("span", { className: `badge ${session.state}` }, words);
   const link = make(
     "a",
     { className: "row", href: addressOf(session) },
-    make("span", { className: "spread" }, make("strong", {}, session.project), " ", state),
-    make("span", { className: "muted" }, [session.agent, session.title].filter(Boolean).join(": ")),
+    make("span", { className: "spread" }, make("strong", {}, session.title ?? session.agent), " ", state),
+    make(
+      "span",
+      { className: "muted" },
+      [session.title && session.agent, session.summary].filter(Boolean).join(". "),
+    ),
   );
   return make("li", {}, link);
 }

@@ -2,7 +2,7 @@
 export type SessionId = string;
 export type DecisionId = string;
 export type Tier = "low" | "medium" | "high" | "critical";
-export type SessionState = "working" | "needs_you" | "finished" | "failed" | "stuck" | "idle";
+export type SessionState = "working" | "needs_you" | "finished" | "failed" | "stuck" | "idle" | "unreachable";
 export type ChatFacts = { 
 /**
  * The pid of `beckon chat`, which stays the same when it switches to another chat and session.
@@ -33,14 +33,22 @@ export type BoardView = {
  */
 decisions: Array<DecisionView>, 
 /**
- * Whoever needs the user first.
+ * "2 agents need you. 3 working."
+ */
+headline: string, 
+/**
+ * Group by group, whoever needs the user first.
  */
 sessions: Array<SessionView>, 
 /**
  * Set exactly while the desk's microphone is open.
  */
 listening: string | null, is_muted: boolean, };
-export type SessionView = { id: SessionId, agent: string, project: string, title: string | null, state: SessionState, state_words: string, 
+export type SessionView = { id: SessionId, agent: string, project: string, 
+/**
+ * Its project and machine.
+ */
+group: string, summary: string, takes_prompts: boolean, is_remote: boolean, title: string | null, state: SessionState, state_words: string, 
 /**
  * In Unix milliseconds.
  */

@@ -34,6 +34,15 @@ pub fn terminal() -> Variables {
     read(TERMINAL)
 }
 
+/// As [`terminal`], from another process's `NAME=value` list.
+pub fn terminal_among(variables: &[String]) -> Variables {
+    let pairs = variables.iter().filter_map(|variable| variable.split_once('='));
+    pairs
+        .filter(|(name, _)| TERMINAL.contains(name))
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .collect()
+}
+
 pub fn is_desktop_variable(name: &str) -> bool {
     DESKTOP.contains(&name)
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use beckon_core::ids::{DecisionId, SessionId};
 use serde::{Deserialize, Serialize};
 
 /// Why an errand failed, if whoever it was for is not there or has just left.
@@ -14,8 +15,19 @@ pub enum Errand {
     Pair,
     /// For the phone's process: closes the pages of revoked devices, and fails if it cannot serve.
     CheckDevices,
-    /// For the `beckon chat` with this pid.
-    Chat { process: u32, order: ChatOrder },
+    /// For whoever drives or watches this session.
+    Chat {
+        session: SessionId,
+        order: ChatOrder,
+    },
+    /// For the links' process: a line on each link, and the summaries from all of them.
+    Links,
+    Summaries {
+        last_ms: u64,
+    },
+    /// For the link that carries this decision or session.
+    Details(DecisionId),
+    LastReply(SessionId),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

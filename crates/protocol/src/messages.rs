@@ -10,12 +10,15 @@ use beckon_core::answer::{Answer, Verdict};
 use beckon_core::event::{Event, Mute, PastDecision, Snapshot};
 use beckon_core::ids::{AlertId, DecisionId, SessionId};
 use beckon_core::presence::Presence;
-use beckon_core::request::{AgentEvent, Reply};
+use beckon_core::request::{AgentEvent, Reply, Request};
 use beckon_core::session::SessionFacts;
 use beckon_core::speech;
+use beckon_core::summary::Summary;
 use beckon_core::tier::Tier;
+use beckon_core::wording::Ratings;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use ts_rs::TS;
 
 use crate::environment::{self, Variables};
 use crate::errand::{Errand, Invitation};
@@ -91,6 +94,20 @@ pub enum Call {
     /// Starts the events, with a snapshot.
     Subscribe,
     Details(DecisionId),
+    /// As `Subscribe`, for a link to the user's own machine, which then alerts in this one's place.
+    Uplink,
+    /// A waiting request in outline, for a link.
+    Request(DecisionId),
+    /// A link has been down for a while, for this reason; or is up again.
+    Link {
+        host: String,
+        fault: Option<String>,
+    },
+    /// Of this last stretch of time, or else since the user left.
+    Summaries {
+        last_ms: Option<u64>,
+    },
+    Window(EditorWindow),
     PastDecisions,
     LastReply(SessionId),
     Health,
@@ -144,6 +161,28 @@ pub enum Response {
     Verdict(Verdict),
     Text(String),
     Invitation(Invitation),
+    Request {
+        request: Request,
+        ratings: Ratings,
+    },
+    /// `since` is in Unix milliseconds.
+    Summaries {
+        since: u64,
+        sessions: Vec<Summary>,
+    },
+}
+
+/// What an editor's window says of itself, again at each change.
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct EditorWindow {
+    pub is_focused: bool,
+    /// Whether its screen is on another machine.
+    pub is_remote: bool,
+    pub folders: Vec<String>,
+    /// The pids of its extension host, which starts the agent of a panel, and of its terminals' shells.
+    pub host: u32,
+    pub terminals: Vec<u32>,
+    pub active_terminal: Option<u32>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -164,7 +203,10 @@ impl Call {
     /// Whether an agent, or anything that it started, may make this call. New calls are refused to them.
     pub fn is_open_to_agents(&self) -> bool {
         use Call::*;
-        matches!(self, Status | Subscribe | Details(_) | PastDecisions | Health | Test { .. })
+        matches!(
+            self,
+            Status | Subscribe | Details(_) | PastDecisions | Summaries { .. } | Health | Test { .. }
+        )
     }
 }
 

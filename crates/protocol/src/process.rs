@@ -1,8 +1,10 @@
 //! Other processes: whether one lives, and who started it.
 
+use std::path::PathBuf;
+
 use beckon_core::session::Process;
 
-pub use crate::platform::{arguments, kill};
+pub use crate::platform::{arguments, children, kill, surroundings_of_all};
 
 /// No real chain of parents is this long; a reused pid could make a loop.
 const MAX_DEPTH: usize = 256;
@@ -12,6 +14,15 @@ pub struct ProcessInfo {
     pub process: Process,
     pub parent: Option<u32>,
     pub name: String,
+}
+
+/// Where a process runs.
+#[derive(Debug, Clone)]
+pub struct Surroundings {
+    pub pid: u32,
+    pub folder: PathBuf,
+    /// Each as `NAME=value`.
+    pub variables: Vec<String>,
 }
 
 /// None for a process that has ended, even if its parent has not yet collected it.

@@ -1,18 +1,30 @@
 //! The part of an agent's adapter that runs inside the hub, and keeps what outlives a hook.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use beckon_core::board::Output;
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_core::request::AgentEvent;
-use beckon_core::session::SessionFacts;
+use beckon_core::session::{Process, SessionFacts};
 
+use crate::errand::ChatOrder;
 use crate::messages::HookReport;
+
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 /// Every method runs on the hub's only thread, so none may block.
 pub trait Watcher {
     /// The name in `beckon hook NAME`.
     fn agent(&self) -> &'static str;
+
+    /// `wake` makes the hub call [`Watcher::poll`], from any thread.
+    fn start(&mut self, _wake: Wake) {}
+
+    /// For a session that said that it takes prompts.
+    fn on_order(&mut self, _session: &SessionId, _order: &ChatOrder) -> Result<(), String> {
+        Err("That session takes no prompts.".to_owned())
+    }
 
     fn on_hook(&mut self, report: &HookReport, findings: &mut Findings);
 
@@ -38,6 +50,8 @@ pub struct Findings {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Finding {
     Session(SessionFacts),
+    /// A process that runs commands for sessions whose own process it is not. Its descendants may not answer.
+    Server(Process),
     Event(SessionId, AgentEvent),
     /// Keeps a hook waiting: for ever, or for `lease` so that a hung hub cannot hide the agent's prompt.
     Hold {

@@ -91,6 +91,19 @@ impl Browser {
         self.act("css selector", selector, "value", json!({"text": text}));
     }
 
+    /// Types into whatever has the keyboard. WebDriver's characters name special keys, and a modifier holds to the end.
+    #[track_caller]
+    pub fn press(&self, keys: &str) {
+        let (modifiers, plain): (Vec<char>, Vec<char>) =
+            keys.chars().partition(|key| ('\u{E008}'..='\u{E00A}').contains(key));
+        let stroke = |kind: &str, key: &char| json!({"type": kind, "value": key});
+        let typed = plain.iter().flat_map(|key| [stroke("keyDown", key), stroke("keyUp", key)]);
+        let held = |kind| modifiers.iter().map(move |key| stroke(kind, key));
+        let actions: Value = held("keyDown").chain(typed).chain(held("keyUp")).collect();
+        self.post("/actions", json!({"actions": [{"type": "key", "id": "keys", "actions": actions}]}))
+            .unwrap();
+    }
+
     #[track_caller]
     pub fn set_offline(&self, is_offline: bool) {
         self.devtools("Network.enable", json!({}));

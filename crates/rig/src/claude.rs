@@ -5,21 +5,15 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use crate::model::Model;
-use crate::needs::{installed_program, require_offline};
-use crate::running::Running;
 use crate::scratch::Scratch;
 use crate::terminal::Terminal;
 
-const PROGRAM_VARIABLE: &str = "BECKON_TEST_CLAUDE";
 const DUMMY_KEY: &str = "sk-ant-dummy-00000000000000000000";
 
 /// Puts `claude` on the scratch's `PATH`, past its first-run dialogs, asking for permissions, and without hooks.
 #[track_caller]
 pub fn install(scratch: &mut Scratch, model: &Model) {
-    require_offline();
-    let mut link = scratch.command("ln");
-    link.arg("-s").arg(installed_program(PROGRAM_VARIABLE)).arg(scratch.bin().join("claude"));
-    Running::start(&mut link).finish().ok();
+    scratch.link_program("BECKON_TEST_CLAUDE", "claude");
     scratch.set_variable("ANTHROPIC_API_KEY", DUMMY_KEY);
     scratch.set_variable("ANTHROPIC_BASE_URL", model.url());
     scratch.set_variable("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
@@ -61,5 +55,6 @@ pub fn send_prompt(terminal: &Terminal, prompt: &str) {
     let before = terminal.screen().matches(prompt).count();
     terminal.type_text(prompt);
     terminal.wait_for_screen("the typed prompt", |screen| screen.matches(prompt).count() > before);
+    std::thread::sleep(std::time::Duration::from_millis(200));
     terminal.press(&["Enter"]);
 }

@@ -13,7 +13,10 @@
 
 mod browser;
 pub mod claude;
+pub mod codex;
 mod desktop;
+mod editor;
+pub mod gemini;
 mod hub;
 mod model;
 mod needs;
@@ -25,6 +28,7 @@ mod wait;
 
 pub use self::browser::Browser;
 pub use self::desktop::{Desktop, Place};
+pub use self::editor::{Editor, EditorWindow};
 pub use self::hub::Events;
 pub use self::model::{Model, Step};
 pub use self::needs::{installed_program, require_offline};

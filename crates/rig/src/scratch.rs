@@ -108,6 +108,16 @@ impl Scratch {
         path
     }
 
+    /// Puts a real agent's program on `PATH`.
+    #[track_caller]
+    pub fn link_program(&self, variable: &str, name: &str) {
+        crate::require_offline();
+        let mut link = self.command("ln");
+        Running::start(link.arg("-sf").arg(crate::installed_program(variable)).arg(self.bin().join(name)))
+            .finish()
+            .ok();
+    }
+
     /// Any program, in the project, with only this scratch's variables.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);

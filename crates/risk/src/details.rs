@@ -28,6 +28,12 @@ pub fn of(rater: &Rater, action: &Action, time_allowed: Duration) -> Details {
             }
             (DetailsFormat::Diff, change.map(|change| unified(&change, &mut shown)).unwrap_or_default())
         }
+        Action::Patch { files } => {
+            let diffs = files.iter().map(|file| {
+                header(file.from.as_deref(), file.to.as_deref()) + file.hunks.trim_end_matches('\n') + "\n"
+            });
+            (DetailsFormat::Diff, shown(&diffs.collect::<String>()))
+        }
         Action::Read { path: text } | Action::Fetch { url: text } | Action::WebSearch { query: text } => {
             (DetailsFormat::Plain, shown(text))
         }
@@ -50,9 +56,8 @@ pub fn of(rater: &Rater, action: &Action, time_allowed: Duration) -> Details {
 }
 
 fn unified(change: &Change, shown: &mut impl FnMut(&str) -> String) -> String {
-    // A line break in the name must not pass for a line of the diff.
-    let path = shown(change.path).replace('\n', "<U+000A>");
-    let old_name = if matches!(change.before, Before::Missing) { "/dev/null" } else { &path };
+    let path = shown(change.path);
+    let old_name = (!matches!(change.before, Before::Missing)).then_some(&*path);
     let diff = change.diff();
     let hunks = diff.as_ref().map(|diff| diff.unified_diff().to_string()).unwrap_or_else(|| {
         let (old, new) = (shown(change.old_text()), shown(&change.after));
@@ -62,5 +67,11 @@ fn unified(change: &Change, shown: &mut impl FnMut(&str) -> String) -> String {
         };
         format!("@@ -{} +{} @@\n{}{}", range(&old), range(&new), marked("-", &old), marked("+", &new))
     });
-    format!("--- {old_name}\n+++ {path}\n{hunks}")
+    header(old_name, Some(&path)) + &hunks
+}
+
+fn header(from: Option<&str>, to: Option<&str>) -> String {
+    // A line break in a name must not pass for a line of the diff.
+    let [from, to] = [from, to].map(|name| name.unwrap_or("/dev/null").replace('\n', "<U+000A>"));
+    format!("--- {from}\n+++ {to}\n")
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::time::Duration;
 
-use beckon_core::action::{Action, Replacement};
+use beckon_core::action::{Action, FileChange, Replacement};
 use beckon_core::text::counted;
 use similar::{ChangeTag, TextDiff};
 
@@ -106,9 +106,25 @@ fn pieces(replacements: &[Replacement], side: impl Fn(&Replacement) -> &String) 
     texts.flat_map(|text| [text.as_str(), if text.ends_with('\n') { "" } else { "\n" }]).collect()
 }
 
+fn as_edit(files: &[FileChange]) -> Option<Action> {
+    let [FileChange { from, to: Some(path), hunks }] = files else { return None };
+    let side = |mark| {
+        hunks.lines().filter_map(|line| line.strip_prefix(mark)).flat_map(|line| [line, "\n"]).collect()
+    };
+    Some(match from {
+        None => Action::Write { path: path.clone(), content: side('+') },
+        Some(_) => Action::Edit {
+            path: path.clone(),
+            replacements: vec![Replacement { old: side('-'), new: side('+'), everywhere: false }],
+        },
+    })
+}
+
 /// Completes the clause about the file with how many lines change.
 pub fn add_line_counts(rater: &Rater, action: &Action, findings: &mut Vec<Finding>) {
-    let Some(change) = Change::of(rater, action) else { return };
+    // A patch of one file reads as the write or edit that it is.
+    let single = if let Action::Patch { files } = action { as_edit(files) } else { None };
+    let Some(change) = Change::of(rater, single.as_ref().unwrap_or(action)) else { return };
     if let Some(finding) = findings.last_mut().filter(|finding| finding.kind.is_recognised()) {
         let (added, removed) = change.counts();
         let lines = |count| counted(count, "line");

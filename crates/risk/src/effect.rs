@@ -148,6 +148,30 @@ kinds! {
 }
 
 impl Kind {
+    /// For a summary, which names only what is high risk.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Kind::Ruled => "something that your rules name",
+            Kind::System => "a change to the system",
+            Kind::Outside => "a write outside the project",
+            Kind::Config => "a change to protected files",
+            Kind::Push => "a push",
+            Kind::Remote => "a change to a remote system",
+            Kind::Deploy => "a deployment or release",
+            Kind::Opaque => "a run of unseen code",
+            Kind::Secret => "a use of secrets",
+            Kind::Discard => "a discarding of work",
+            Kind::Delete => "a deletion",
+            Kind::Data => "a change to stored data",
+            Kind::Beckon => "a change to Beckon itself",
+            Kind::Rewrite => "a force-push",
+            Kind::Destroy => "a destruction of infrastructure",
+            Kind::Wipe => "a wipe of vital folders",
+            Kind::Machine => "damage to the machine",
+            _ => "a routine step",
+        }
+    }
+
     /// Whether it is something that we saw, rather than something that we could not make out.
     pub fn is_recognised(self) -> bool {
         !matches!(self, Kind::Unknown | Kind::Unreadable)

@@ -62,11 +62,12 @@ impl Rater {
     }
 
     /// As [`Rater::rate`], leaving out unknown programs and tools and unreadable text, which are high risk only
-    /// because we cannot tell. `None` if nothing else is left.
-    pub fn rate_recognised(&self, action: &Action) -> Option<Rating> {
-        let mut findings = self.findings(action);
+    /// because we cannot tell. Also names the riskiest kind of effect. `None` if nothing else is left.
+    pub fn rate_recognised(&self, action: &Action) -> Option<(Rating, &'static str)> {
+        let mut findings = self.judge(&tools::steps(self, action));
         findings.retain(|finding| finding.kind.is_recognised());
-        (!findings.is_empty()).then(|| sentence::rating(&findings))
+        let riskiest = findings.iter().max_by_key(|finding| (finding.tier, finding.kind))?;
+        Some((sentence::rating(&findings), riskiest.kind.noun()))
     }
 
     /// Rates all that the grants together would let through. The summary completes "Always allow …".

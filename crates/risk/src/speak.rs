@@ -1,6 +1,7 @@
 //! Names, paths and addresses from a request, in a form that can be said aloud and gives away no secret.
 
 use beckon_core::text::one_line;
+pub use beckon_core::text::{capitalised, list};
 
 use crate::hole;
 use crate::pattern::{any_of, is_glob};
@@ -107,18 +108,6 @@ fn plain_path(ground: &Ground, path: &str) -> String {
     }
 }
 
-/// "a", "a and b", "a, b and c".
-pub fn list<T: AsRef<str>>(items: &[T]) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match items.as_slice() {
-        [start @ .., last] if !start.is_empty() => {
-            let has_clauses = start.iter().any(|item| item.contains(", ") || item.contains(" and "));
-            format!("{}{} and {last}", start.join(", "), if has_clauses { "," } else { "" })
-        }
-        _ => items.concat(),
-    }
-}
-
 /// Up to three names, and a count of the others.
 pub fn names(words: &[&str]) -> String {
     let shown = if words.len() > 3 { 2 } else { 3 };
@@ -127,11 +116,6 @@ pub fn names(words: &[&str]) -> String {
         names.push(format!("{} others", words.len() - shown));
     }
     list(&names)
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 pub fn uncapitalised(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use beckon_core::action::Action;
+use beckon_core::action::{Action, FileChange};
 use beckon_core::text::one_line;
 
 use crate::effect::{Access, Effect, Kind, Step, Unreadable};
@@ -31,6 +31,18 @@ pub fn steps(rater: &Rater, action: &Action) -> Vec<Step> {
             file(&mut walker, if empties { Access::Empty } else { Access::Write }, path, None);
         }
         Action::Edit { path, .. } => file(&mut walker, Access::Edit, path, None),
+        Action::Patch { files } => {
+            for FileChange { from, to, .. } in files {
+                match (from, to) {
+                    (Some(from), Some(to)) if from == to => file(&mut walker, Access::Edit, to, None),
+                    (Some(from), None) => file(&mut walker, Access::Delete, from, None),
+                    _ => {
+                        from.iter().for_each(|from| file(&mut walker, Access::Move, from, None));
+                        to.iter().for_each(|to| file(&mut walker, Access::Write, to, None));
+                    }
+                }
+            }
+        }
         Action::Fetch { url } => {
             drop(network::request(&mut walker, "get", &hole::cleared(&one_line(url, LONGEST_PATH))))
         }

@@ -7,3 +7,12 @@ CREATE TABLE devices (
     paired_ms   INTEGER NOT NULL,
     used_ms     INTEGER NOT NULL
 ) STRICT;
+
+CREATE TABLE turns (
+    session  TEXT NOT NULL,
+    agent    TEXT NOT NULL,
+    project  TEXT NOT NULL,
+    ended_ms INTEGER NOT NULL,
+    tally    TEXT NOT NULL
+) STRICT;
+CREATE INDEX turns_by_time ON turns (ended_ms);

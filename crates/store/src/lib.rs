@@ -1,4 +1,4 @@
-//! Chats and their transcripts, in one SQLite file that many processes share.
+//! Chats, paired phones and the counts of past turns, in one SQLite file that many processes share.
 
 mod chats;
 mod devices;
@@ -7,6 +7,7 @@ mod error;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 use std::path::{Path, PathBuf};
 

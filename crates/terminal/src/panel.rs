@@ -78,7 +78,18 @@ impl Panel {
                     ));
                 }
             }
-            Event::Finished(notice) | Event::Failed(notice) | Event::Stuck(notice) if self.only.is_none() => {
+            Event::Finished(notice)
+            | Event::Failed(notice)
+            | Event::Stuck(notice)
+            | Event::Unasked(notice)
+                if self.only.is_none() =>
+            {
+                self.interject(&notice.words.line());
+            }
+            // A chat prints its own replies and failures.
+            Event::Stuck(notice) | Event::Unasked(notice)
+                if self.only.as_ref() == Some(&notice.session.facts.id) =>
+            {
                 self.interject(&notice.words.line());
             }
             // After a restart of the hub, hooks bring their requests back, and each is presented afresh.

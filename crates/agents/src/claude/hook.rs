@@ -2,8 +2,7 @@
 
 use std::env;
 
-use beckon_core::answer::MAX_TEXT_BYTES;
-use beckon_core::request::{Hold, Request, Subject};
+use beckon_core::request::{CallOutcome, Hold, Request, Subject};
 use beckon_core::session::{Place, Process};
 use beckon_protocol::paths::stable_hash;
 use beckon_protocol::{environment, new_decision_id, process};
@@ -11,9 +10,9 @@ use serde_json::{Value, json};
 
 use super::report::{Audience, CallMark, Happening, Report};
 use super::session_file;
-use super::tools::Asking;
+use super::tools::{self, Asking};
 use super::wire::Payload;
-use crate::hook::{Reporter, unreadable};
+use crate::hook::{Reporter, bounded, unreadable};
 
 pub fn handle(payload: &[u8], hub: &Reporter) -> Result<Option<String>, String> {
     let mut payload: Payload = serde_json::from_slice(payload).map_err(|error| unreadable(&error))?;
@@ -67,17 +66,26 @@ fn asking(payload: &mut Payload) -> Result<Asking, String> {
 /// None for an event that does not matter.
 fn happening(payload: &Payload) -> Option<Happening> {
     let server = || payload.mcp_server_name.clone().unwrap_or_default();
-    let said = payload.last_assistant_message.as_deref().unwrap_or_default().trim_start();
-    let said = &said[..said.floor_char_boundary(MAX_TEXT_BYTES)];
+    let said = bounded(payload.last_assistant_message.as_deref().unwrap_or_default());
+    let ended = |outcome| Some(Happening::CallsEnded { ids: vec![payload.tool_use_id.clone()?], outcome });
     Some(match payload.hook_event_name.as_str() {
         "SessionStart" => Happening::Started,
         "UserPromptSubmit" => Happening::Prompted,
-        "PreToolUse" => Happening::CallBegan { id: payload.tool_use_id.clone()?, call: call_mark(payload) },
-        "PostToolUse" | "PostToolUseFailure" | "PermissionDenied" => {
-            Happening::CallsEnded { ids: vec![payload.tool_use_id.clone()?] }
+        "PreToolUse" => {
+            let input = payload.tool_input.and_then(|input| serde_json::from_str(input.get()).ok());
+            let (call, cwd) = (call_mark(payload), payload.cwd.clone());
+            let action = tools::action(&call.tool, &input.unwrap_or_default()).outline();
+            Happening::CallBegan { id: payload.tool_use_id.clone()?, call, action, cwd }
         }
+        "PostToolUseFailure" if payload.is_interrupt != Some(true) => ended(CallOutcome::Failed)?,
+        "PostToolUse" | "PostToolUseFailure" => ended(CallOutcome::Ran)?,
+        "PermissionDenied" => {
+            ended(CallOutcome::Refused { why: payload.reason.clone().unwrap_or_default() })?
+        }
+        // Those that ran have each had an event of their own.
         "PostToolBatch" => Happening::CallsEnded {
             ids: payload.tool_calls.iter().flatten().map(|call| call.tool_use_id.clone()).collect(),
+            outcome: CallOutcome::NotRun,
         },
         "Elicitation" => {
             let form =
@@ -86,13 +94,13 @@ fn happening(payload: &Payload) -> Option<Happening> {
         }
         "ElicitationResult" => Happening::FormClosed { server: server() },
         "Stop" => Happening::Stopped {
-            reply: said.to_owned(),
+            reply: said,
             // A background command may be a dev server, which never ends.
             subagents_work_on: payload.background_tasks.iter().flatten().any(|task| task.kind == "subagent"),
         },
         "StopFailure" => {
             let kind = payload.error.and_then(|error| serde_json::from_str(error.get()).ok());
-            Happening::Failed { cause: failure_cause(kind.unwrap_or_default(), said) }
+            Happening::Failed { cause: failure_cause(kind.unwrap_or_default(), &said) }
         }
         "Interrupt" => Happening::Interrupted,
         "SubagentStop" => Happening::SubagentStopped,

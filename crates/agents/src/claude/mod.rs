@@ -48,6 +48,10 @@ impl Agent for ClaudeCode {
         settings::events(version)
     }
 
+    fn after_setup(&self) -> &'static str {
+        "Sessions that are already running pick it up too."
+    }
+
     fn obstacles(&self, project: &Path) -> Vec<String> {
         settings::obstacles(project)
     }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use beckon_core::request::Request;
+use beckon_core::action::Action;
+use beckon_core::request::{CallOutcome, Request};
 use beckon_core::session::Place;
 use serde::{Deserialize, Serialize};
 
@@ -23,9 +24,9 @@ pub struct Report {
 pub enum Happening {
     Started,
     Prompted,
-    CallBegan { id: String, call: CallMark },
+    CallBegan { id: String, call: CallMark, action: Action, cwd: String },
     Asks { request: Request, call: CallMark, audience: Audience },
-    CallsEnded { ids: Vec<String> },
+    CallsEnded { ids: Vec<String>, outcome: CallOutcome },
     FormOpened { request: Request, server: String },
     FormClosed { server: String },
     Stopped { reply: String, subagents_work_on: bool },

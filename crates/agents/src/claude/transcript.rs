@@ -6,8 +6,9 @@ use beckon_protocol::files;
 use memchr::memmem;
 use serde_json::Value;
 
-/// The hub's thread reads these, so each read is bounded.
-const NEWS_LIMIT_BYTES: u64 = 1 << 20;
+use crate::transcript::NEWS_LIMIT_BYTES;
+pub use crate::transcript::{length, news};
+
 const TITLE_WINDOW_BYTES: u64 = 1 << 16;
 
 pub struct WaitingCall {
@@ -15,19 +16,6 @@ pub struct WaitingCall {
     pub tool: String,
     pub input: Value,
     pub cwd: String,
-}
-
-pub fn length(path: &Path) -> u64 {
-    path.metadata().map_or(0, |found| found.len())
-}
-
-/// The whole lines after `offset`, which moves past them. A huge line comes in pieces.
-pub fn news(path: &Path, offset: &mut u64) -> Vec<u8> {
-    let mut bytes = files::read_part(path, *offset, NEWS_LIMIT_BYTES).unwrap_or_default();
-    let in_pieces = if bytes.len() as u64 == NEWS_LIMIT_BYTES { bytes.len() } else { 0 };
-    bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(in_pieces, |end| end + 1));
-    *offset += bytes.len() as u64;
-    bytes
 }
 
 /// Whether these lines say that the call has started or has its result.
@@ -39,6 +27,13 @@ pub fn settles(news: &[u8], call: &str) -> bool {
                 || record["message"]["content"].as_array().is_some_and(|blocks| blocks.iter().any(is_call))
         })
     })
+}
+
+/// Whether they say that it has passed every check. A result alone could be a refusal.
+pub fn starts(news: &[u8], call: &str) -> bool {
+    let mut records = lines_with(news, &format!("\"{call}\""))
+        .filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+    records.any(|record| record["type"] == "call-started" && record["toolUseId"] == call)
 }
 
 /// A recent call, unless it has already started.

@@ -27,6 +27,9 @@ pub struct Payload<'a> {
     #[serde(borrow)]
     pub error: Option<&'a RawValue>,
 
+    pub reason: Option<String>,
+    pub is_interrupt: Option<bool>,
+
     pub mcp_server_name: Option<String>,
     pub message: Option<String>,
 

@@ -14,7 +14,8 @@ use std::process::Command;
 
 use beckon_core::action::Action;
 use beckon_core::ids::DecisionId;
-use beckon_core::request::{Hold, Reply, Request, Subject};
+use beckon_core::request::{AgentEvent, CallNews, CallOutcome, Hold, Reply, Request, Subject};
+use beckon_core::settings::chat::ChatSettings;
 use serde_json::Value;
 
 pub use self::failure::Failure;
@@ -87,9 +88,11 @@ pub enum Event {
     /// The agent means to use a tool, whether or not it will ask first.
     Tool {
         name: String,
-        action: Option<Action>,
+        action: Action,
         from_subagent: bool,
     },
+    /// For the board alone.
+    Report(AgentEvent),
     /// Its hold is `Sole`. `tool` is what the transcript calls it.
     Asked {
         request: Request,
@@ -151,6 +154,34 @@ impl Outbox {
         id
     }
 
+    pub(crate) fn begin_call(
+        &mut self,
+        id: &str,
+        name: String,
+        action: Action,
+        cwd: &str,
+        from_subagent: bool,
+    ) {
+        self.tell_of_call(CallNews::Began {
+            id: id.to_owned(),
+            action: action.outline(),
+            cwd: cwd.to_owned(),
+        });
+        self.emit(Event::Tool { name, action, from_subagent });
+    }
+
+    pub(crate) fn call_runs(&mut self, id: &str) {
+        self.tell_of_call(CallNews::Running { id: id.to_owned() });
+    }
+
+    pub(crate) fn end_call(&mut self, id: &str, outcome: CallOutcome) {
+        self.tell_of_call(CallNews::Ended { id: id.to_owned(), outcome });
+    }
+
+    fn tell_of_call(&mut self, news: CallNews) {
+        self.emit(Event::Report(AgentEvent::Call(news)));
+    }
+
     pub fn emit(&mut self, event: Event) {
         self.events.push(event);
     }
@@ -162,6 +193,12 @@ pub(crate) fn program(name: &str) -> PathBuf {
 }
 
 /// Every agent that a chat can run. The first is the default.
-pub fn drivable() -> Vec<Box<dyn Drivable>> {
-    vec![Box::new(crate::claude::ClaudeCode)]
+pub fn drivable(settings: &ChatSettings) -> Vec<Box<dyn Drivable>> {
+    let known: [Box<dyn Drivable>; 3] = [
+        Box::new(crate::claude::ClaudeCode),
+        Box::new(crate::codex::Codex),
+        Box::new(crate::gemini::GeminiCli),
+    ];
+    let configured = settings.agents.iter().map(|entry| Box::new(crate::acp::Configured::from(entry)) as _);
+    known.into_iter().chain(configured).collect()
 }

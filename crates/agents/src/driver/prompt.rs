@@ -1,6 +1,12 @@
 //! What the user says to an agent.
 
+use std::path::{Path, PathBuf};
+
 use base64::prelude::{BASE64_STANDARD, Engine};
+use beckon_protocol::files;
+
+/// Models refuse a larger one. The agent can still open it by its name, and shrinks it then.
+const IMAGE_LIMIT_BYTES: u64 = 3_500_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Prompt {
@@ -20,7 +26,21 @@ impl From<&str> for Prompt {
     }
 }
 
+impl Prompt {
+    /// Names each file, which is relative to `folder`, and shows the agent those that are images.
+    pub fn with_files(text: &str, files: &[PathBuf], folder: &str) -> Prompt {
+        let named: String = files.iter().map(|file| format!("\nAttached: {}", file.display())).collect();
+        let images = files.iter().filter_map(|file| Image::read(&Path::new(folder).join(file))).collect();
+        Prompt { text: format!("{text}{named}").trim().to_owned(), images }
+    }
+}
+
 impl Image {
+    fn read(path: &Path) -> Option<Image> {
+        let bytes = files::read_part(path, 0, IMAGE_LIMIT_BYTES).ok()?;
+        Image::from_bytes(&bytes).filter(|_| (bytes.len() as u64) < IMAGE_LIMIT_BYTES)
+    }
+
     /// None unless the contents are of a kind that models read: PNG, JPEG, GIF or WebP.
     pub fn from_bytes(bytes: &[u8]) -> Option<Image> {
         let media_type = match bytes {

@@ -1,7 +1,10 @@
 //! Linux and macOS.
 
-use std::path::PathBuf;
+use std::io;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
 
+use beckon_core::action::Action;
 use serde_json::{Value, json};
 
 pub const CLAUDE_MANAGED_SETTINGS: &str = if cfg!(target_os = "macos") {
@@ -20,4 +23,13 @@ pub fn hook_handler(program: &str, agent: &str) -> Value {
 pub fn hook_program(handler: &Value) -> Option<PathBuf> {
     let (quoted, _) = handler["command"].as_str()?.strip_prefix('\'')?.rsplit_once("' hook ")?;
     Some(quoted.replace(r"'\''", "'").into())
+}
+
+/// A command in the shell that Codex and Gemini use here.
+pub fn native_shell(command: String) -> Action {
+    Action::Shell { command }
+}
+
+pub fn connect(socket: &Path) -> io::Result<UnixStream> {
+    UnixStream::connect(socket)
 }

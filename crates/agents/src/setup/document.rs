@@ -54,8 +54,16 @@ impl<'a> Document<'a> {
             }
         }
         for (event, group) in &missing {
-            let hooks = self.root.object_value_or_set().object_value_or_set("hooks");
-            hooks.array_value_or_set(event).append(input(group));
+            let list = self.root.object_value_or_set().object_value_or_set("hooks").array_value_or_set(event);
+            // In the old one's place, since Codex trusts the entries after it by theirs.
+            match stale
+                .iter()
+                .find(|entry| entry.event == *event)
+                .and_then(|entry| entry.node.element_index())
+            {
+                Some(index) => list.insert(index, input(group)),
+                None => list.append(input(group)),
+            };
         }
         let has_removed = !stale.is_empty();
         for entry in stale {
@@ -78,6 +86,10 @@ impl<'a> Document<'a> {
     pub fn entries(&self) -> Vec<(String, Option<PathBuf>)> {
         let program = |entry: &Entry| self.our_handler(&entry.group).and_then(platform::hook_program);
         self.our_entries().iter().map(|entry| (entry.event.clone(), program(entry))).collect()
+    }
+
+    pub fn value(&self) -> Option<Value> {
+        self.root.value()?.to_serde_value()
     }
 
     fn hooks(&self) -> Option<CstObject> {

@@ -85,6 +85,11 @@ impl HookFile {
         Ok(Document::parse(self, &self.read()?.unwrap_or_default())?.entries())
     }
 
+    /// None if it is missing or cannot be read.
+    pub(crate) fn settings(&self) -> Option<Value> {
+        Document::parse(self, &self.read().ok()??).ok()?.value()
+    }
+
     /// For a user to paste into a file that we will not change.
     pub fn block(&self, program: &str, events: &[HookEvent]) -> String {
         let lines =

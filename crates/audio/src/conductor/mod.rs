@@ -84,6 +84,8 @@ struct Item {
     alert: Option<AlertId>,
     decision: Option<DecisionId>,
     speech: Speech,
+    /// An announcement that a count can stand for.
+    is_routine: bool,
     steps: VecDeque<Step>,
 }
 
@@ -135,6 +137,7 @@ impl Conductor {
 
     pub fn next_order(&mut self) -> Option<Order> {
         while self.orders.is_empty() && self.current.is_none() && !self.is_cancelling {
+            self.merge_burst();
             let item = self.queue.pop_front()?;
             self.attend(&item, true);
             self.advance(item);
@@ -271,7 +274,14 @@ impl Conductor {
 
 impl Item {
     fn new(rank: Rank, speech: Speech, steps: impl IntoIterator<Item = Step>) -> Item {
-        Item { rank, alert: None, decision: None, speech, steps: steps.into_iter().collect() }
+        Item {
+            rank,
+            alert: None,
+            decision: None,
+            speech,
+            is_routine: false,
+            steps: steps.into_iter().collect(),
+        }
     }
 
     fn about(self, decision: &DecisionId) -> Item {

@@ -3,12 +3,14 @@
 use beckon_core::alert::Announcement;
 use beckon_core::event::{Event, Resolution};
 use beckon_core::speech::{Job, Request};
+use beckon_core::wording;
 
 use super::*;
 
 const VOICE_IS_OFF: &str = "Voice is off. `beckon voice on` turns it on.";
 /// Past this, the oldest notices are dropped. They stay on the board as text.
 const QUEUE_LIMIT: usize = 200;
+const BURST: usize = 3;
 
 impl Conductor {
     pub fn on_event(&mut self, event: &Event) {
@@ -70,6 +72,7 @@ impl Conductor {
         let item = Item {
             alert: Some(alert.id.clone()),
             decision: alert.decision.clone(),
+            is_routine: self.speaks(*speech) && (alert.decision.is_some() || !alert.is_urgent()),
             ..Item::new(rank, *speech, steps)
         };
         // A burst of one sound says no more than two of it.
@@ -77,6 +80,25 @@ impl Conductor {
         if !is_repeat && !item.steps.is_empty() {
             self.enqueue(item);
         }
+    }
+
+    /// Those that have piled up become one count. Each decision stays on the board, for `beckon next`.
+    pub(super) fn merge_burst(&mut self) {
+        let Some((rank, speech)) = self.queue.front().map(|next| (next.rank, next.speech)) else { return };
+        let is_in_burst = |item: &Item| item.is_routine && item.rank == rank;
+        let count = self.queue.iter().filter(|item| is_in_burst(item)).count();
+        if count < BURST || !is_in_burst(&self.queue[0]) {
+            return;
+        }
+        self.queue.retain(|item| !is_in_burst(item));
+        let needy: HashSet<_> = self.board.decisions.iter().map(|decision| &decision.session).collect();
+        let text = match rank {
+            Rank::Decision => {
+                format!("{} Go through them with beckon next.", wording::agents_need_you(needy.len()))
+            }
+            _ => format!("{count} more agents finished."),
+        };
+        self.queue.push_front(Item::new(rank, speech, [Step::Say { text, is_shown: false }]));
     }
 
     fn on_resolved(&mut self, resolution: &Resolution) {

@@ -46,7 +46,7 @@ impl Room {
     fn report(&mut self, project: &str, event: AgentEvent, tier: Tier) {
         let facts = SessionFacts::new("claude", "Claude", project, format!("/{project}"));
         let ratings =
-            Ratings { action: Some(Rating { tier, summary: "Builds.".into() }), offers: Vec::new() };
+            Ratings { action: Some(Rating { tier, summary: "Builds.".into() }), ..Ratings::default() };
         self.change(|board, now, outputs| {
             board.apply(Input::Session(facts.clone()), now, outputs);
             board.apply(Input::Agent { session: facts.id, event, ratings }, now, outputs);
@@ -290,4 +290,12 @@ fn the_microphone_stays_shut_if_the_decision_could_not_be_spoken() {
     room.finish_act(Outcome::Done);
     room.finish_act(Outcome::Failed("There is no voice.".into()));
     room.check(&["Yes."], &format!("{ASKED} Say yes or no after the tone."));
+}
+
+#[test]
+fn a_burst_becomes_one_count_and_drops_no_decision() {
+    let mut room = Room::new(|settings| settings.speech.verbosity = Verbosity::Brief);
+    ["a", "b", "c", "d", "e"].into_iter().for_each(|project| room.ask(project, Tier::Medium));
+    room.check(&[], &format!("{ASKED} Claude in a. 5 agents need you. Go through them with beckon next."));
+    assert_eq!(room.board.snapshot(room.now).decisions.len(), 5);
 }

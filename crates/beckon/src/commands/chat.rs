@@ -25,7 +25,7 @@ pub fn run(paths: &Paths, arguments: ChatArgs) -> Result<ExitCode> {
     let project = Project::open(
         &paths.data,
         &folder,
-        beckon_agents::driver::drivable().into_iter().map(Into::into).collect(),
+        beckon_agents::driver::drivable(&settings.chat).into_iter().map(Into::into).collect(),
     )?;
     let which = arguments.resume.map_or(if arguments.new { Which::New } else { Which::Last }, Which::Named);
     if arguments.list {

@@ -41,6 +41,8 @@ pub fn run(paths: &Paths) -> Result<ExitCode> {
     checks.extend(beckon_desk::check(&settings));
     checks.extend(beckon_audio::check(&settings, paths));
     checks.push(super::phone::check(&settings, paths));
+    checks.extend(super::link::checks(paths, &settings));
+    checks.extend(beckon_store::Store::open(&paths.data).err().map(|error| Check::fault(error.to_string())));
 
     checks.iter().for_each(|check| say(check.to_string()));
     say(format!("The log says why each event did or did not alert: {}", paths.log_file().display()));

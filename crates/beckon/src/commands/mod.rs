@@ -6,26 +6,34 @@ mod config;
 mod demo;
 mod doctor;
 mod hub;
+mod link;
 mod mute;
 mod next;
 mod phone;
 mod risk;
 mod setup;
 mod status;
+mod summary;
 mod test;
 mod voice;
 mod watch;
 
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use beckon_protocol::client::{Client, Start};
+use beckon_protocol::client::{Client, Error, Hub, Start};
+use beckon_protocol::errand::{Errand, NOT_RUNNING};
+use beckon_protocol::messages::{Call, Response};
 use beckon_protocol::paths::Paths;
 use clap::CommandFactory;
+use jiff::{Span, Zoned};
 
 use crate::cli::{Cli, Command};
 use crate::companions;
 use crate::output::say;
+
+const START_PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn run(cli: Cli) -> Result<ExitCode> {
     let paths = &Paths::from_environment().context("Could not find your home folder. Set HOME")?;
@@ -42,6 +50,9 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
         Command::Voice(command) => return voice::run(paths, command),
         Command::Chat(arguments) => return chat::run(paths, arguments),
         Command::Phone(arguments) => phone::run(paths, arguments)?,
+        Command::Summary { json, since } => summary::run(paths, json, since.as_deref())?,
+        Command::Link(arguments) => link::add(paths, arguments)?,
+        Command::Unlink { host } => link::remove(paths, host.as_deref())?,
         Command::Mute { duration } => mute::begin(paths, duration.as_deref())?,
         Command::Unmute => mute::end(paths)?,
         Command::Test { kind } => test::run(paths, kind)?,
@@ -61,4 +72,28 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
 
 fn connect(paths: &Paths) -> Result<Client> {
     Ok(Client::connect(paths, Start::IfNeeded)?)
+}
+
+/// It may still be starting.
+fn ask_companion(hub: &Client, errand: &Errand) -> Result<Response> {
+    let began = Instant::now();
+    loop {
+        match hub.call(Call::Forward(errand.clone())) {
+            Err(Error::Refused(why)) if why == NOT_RUNNING && began.elapsed() < START_PATIENCE => {
+                std::thread::sleep(Duration::from_millis(10))
+            }
+            answered => return Ok(answered?),
+        }
+    }
+}
+
+/// A bare number is minutes.
+fn milliseconds_in(typed: &str) -> Result<u64> {
+    let unit = if typed.trim().parse::<f64>().is_ok() { "m" } else { "" };
+    let span = format!("{}{unit}", typed.trim().to_lowercase())
+        .parse::<Span>()
+        .ok()
+        .filter(|span| span.is_positive());
+    let length = span.and_then(|span| span.to_duration(&Zoned::now()).ok()?.as_millis().try_into().ok());
+    length.with_context(|| format!("\"{typed}\" is not a length of time. Give one such as 30m or 2h."))
 }

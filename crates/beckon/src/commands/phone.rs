@@ -2,15 +2,14 @@
 
 use std::io::IsTerminal;
 use std::num::NonZeroU16;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use beckon_core::check::Check;
 use beckon_core::settings::Settings;
 use beckon_phone::push;
 use beckon_protocol::calendar::{Calendar, now_ms};
-use beckon_protocol::client::{Client, Error, Hub};
-use beckon_protocol::errand::{Errand, Invitation, NOT_RUNNING};
+use beckon_protocol::client::{Error, Hub};
+use beckon_protocol::errand::{Errand, Invitation};
 use beckon_protocol::messages::{Call, Response};
 use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
@@ -20,8 +19,6 @@ use qrcode::{EcLevel, QrCode};
 
 use crate::cli::{PairArgs, PhoneArgs, PhoneCommand};
 use crate::output::{say, say_json};
-
-const START_PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn run(paths: &Paths, arguments: PhoneArgs) -> Result<()> {
     match arguments.command.unwrap_or(PhoneCommand::Pair(arguments.pair)) {
@@ -69,7 +66,7 @@ pub fn check(settings: &Settings, paths: &Paths) -> Check {
     }
     let pushes =
         if settings.phone.pushes() { "go through ntfy" } else { "are off; `beckon phone push` sets them up" };
-    match super::connect(paths).and_then(|hub| ask_server(&hub, &Errand::CheckDevices)) {
+    match super::connect(paths).and_then(|hub| super::ask_companion(&hub, &Errand::CheckDevices)) {
         Ok(_) => Check::fine(format!(
             "The phone's page is served on port {}. Pushes {pushes}.",
             settings.phone.port.0
@@ -94,23 +91,10 @@ fn turn_on(paths: &Paths, arguments: &PairArgs) -> Result<Invitation> {
     changes
         .iter()
         .try_for_each(|(key, value)| value.iter().try_for_each(|value| hub.set_setting(key, value)))?;
-    let Response::Invitation(invitation) = ask_server(&hub, &Errand::Pair)? else {
+    let Response::Invitation(invitation) = super::ask_companion(&hub, &Errand::Pair)? else {
         return Err(Error::Unexpected.into());
     };
     Ok(invitation)
-}
-
-/// It may still be starting.
-fn ask_server(hub: &Client, errand: &Errand) -> Result<Response> {
-    let began = Instant::now();
-    loop {
-        match hub.call(Call::Forward(errand.clone())) {
-            Err(Error::Refused(why)) if why == NOT_RUNNING && began.elapsed() < START_PATIENCE => {
-                std::thread::sleep(Duration::from_millis(10))
-            }
-            answered => return Ok(answered?),
-        }
-    }
 }
 
 fn show(invitation: &Invitation, paths: &Paths) -> Result<()> {

@@ -40,7 +40,7 @@ pub fn install(paths: &Paths, arguments: &SetupArgs) -> Result<ExitCode> {
         if change.is_empty() {
             say(format!("{product} is already set up, in {}.", file.path.display()));
         } else if carry_out(&change, paths, arguments)? {
-            say(format!("{product} is set up. Sessions that are already running pick it up too."));
+            say(format!("{product} is set up. {}", agent.after_setup()));
             is_set_up = true;
         }
         agent.obstacles(&std::env::current_dir()?).into_iter().for_each(say);

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use beckon_core::decision::Decision;
 use beckon_core::wording;
+use beckon_protocol::calendar::now_ms;
 use beckon_protocol::client::{Client, Error, Hub};
 use beckon_protocol::messages::{Call, Response};
 use beckon_protocol::paths::Paths;
@@ -19,8 +20,16 @@ pub fn run(paths: &Paths, arguments: &StatusArgs) -> Result<()> {
     if arguments.json {
         return say_json(&board);
     }
+    if board.sessions.len() > 1 {
+        say(wording::headline(&board.sessions.iter().collect::<Vec<_>>()));
+    }
     board.decisions.iter().for_each(describe);
-    board.sessions_by_need().into_iter().map(wording::session_line).for_each(say);
+    for (place, sessions) in board.groups() {
+        say(format!("In {place}:"));
+        sessions
+            .iter()
+            .for_each(|session| say(format!("  {}", wording::session_line(session, now_ms() as u64))));
+    }
     if board.sessions.is_empty() {
         say(
             "No agent is running. `beckon setup` connects your agents, and `beckon demo` shows how it works.",

@@ -33,6 +33,13 @@ fn is_for_scripts(event: &Event) -> bool {
     use Event::*;
     matches!(
         event,
-        Snapshot(_) | Asked { .. } | Changed { .. } | Resolved(_) | Finished(_) | Failed(_) | Stuck(_)
+        Snapshot(_)
+            | Asked { .. }
+            | Changed { .. }
+            | Resolved(_)
+            | Finished(_)
+            | Failed(_)
+            | Stuck(_)
+            | Unasked(_)
     )
 }

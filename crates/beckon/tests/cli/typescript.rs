@@ -1,6 +1,7 @@
 //! The TypeScript types are generated from the Rust ones. `BECKON_UPDATE=1 cargo test typescript` rewrites them.
 
 use beckon_core::{action, answer, decision, ids, session, tier, view};
+use beckon_editor::messages;
 use beckon_phone::api;
 use ts_rs::{Config, TS};
 
@@ -53,4 +54,18 @@ fn the_phones_types_are_current() {
         api::ReplyView
     );
     check("crates/phone/web/types.d.ts", own);
+}
+
+#[test]
+fn the_extensions_types_are_current() {
+    let own = declarations!(
+        beckon_protocol::messages::EditorWindow,
+        messages::EditorCall,
+        messages::EditorEvent,
+        messages::EditorRequest,
+        messages::Evidence,
+        messages::Hooks,
+        messages::Status
+    );
+    check("editors/vscode/src/types.d.ts", own);
 }

@@ -1,12 +1,16 @@
 //! The real agents, terminals and desktops. Only the model is scripted. Run these through `scripts/test`.
 #![cfg(target_os = "linux")]
 
+mod agents;
 mod chat;
 mod claude;
 mod desk;
+mod editor;
+mod link;
 mod phone;
 mod sound;
 mod speech;
+mod summary;
 mod voice;
 mod watch;
 

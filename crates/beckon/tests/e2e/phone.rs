@@ -21,7 +21,7 @@ fn invite(scratch: &Scratch) -> (u16, String) {
     )
 }
 
-fn paired(scratch: &Scratch, arguments: &[&str]) -> Browser {
+pub fn paired(scratch: &Scratch, arguments: &[&str]) -> Browser {
     let phone = Browser::phone(scratch, arguments);
     phone.open(&invite(scratch).1);
     wait_for_log(scratch, "Paired in");
@@ -29,7 +29,7 @@ fn paired(scratch: &Scratch, arguments: &[&str]) -> Browser {
 }
 
 #[track_caller]
-fn tap(phone: &Browser, once_shown: &str, label: &str) {
+pub fn tap(phone: &Browser, once_shown: &str, label: &str) {
     phone.wait_for_text(once_shown);
     pause_like_a_person();
     phone.click(label);
@@ -108,7 +108,7 @@ fn a_plain_claude_session_is_answered_or_wins_the_race_itself() {
     phone.type_into("fieldset:last-of-type > input:not([hidden])", "Mail");
     phone.click("Answer");
     assert!(model.wait_for_tool_result("Postgres").to_string().contains("Auth, Mail"));
-    tap(&phone, "Finished", "shop");
+    tap(&phone, "Finished", "Scripted title");
     phone.wait_for_text("All done <b>x</b>\n\nSecond part");
     phone.wait_for_text("beckon chat --resume claude:");
 }
@@ -162,7 +162,7 @@ fn a_chat_takes_prompts_files_and_dictation() {
         &["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream", &microphone],
     );
     let chat = scratch.start(&["chat", "--profile", "phone"]);
-    tap(&phone, "Idle", "shop");
+    tap(&phone, "Idle", "Claude");
     let prompt =
         model.script([vec![Step::say("It is **blue**:\n```css\ncolor: #2559e0;\n```"), Step::Pause]]);
     phone.type_into("#draft", &format!("What colour is this? {prompt}"));

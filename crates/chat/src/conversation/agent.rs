@@ -84,12 +84,13 @@ impl Conversation {
             Event::TextEnded => self.end_reply(),
             Event::Tool { name, action, from_subagent } => {
                 self.end_reply();
-                self.updates.push(Update::Tool(tool_line(&name, action.as_ref(), from_subagent)));
+                self.updates.push(Update::Tool(tool_line(&name, &action, from_subagent)));
             }
             Event::Asked { request, tool } => {
                 self.end_reply();
                 self.seat.ask(request, tool);
             }
+            Event::Report(event) => self.seat.send(event),
             Event::Withdrawn(decision) => self.seat.withdraw(&decision),
             Event::Note(note) => self.updates.push(Update::Note(note)),
             Event::TurnEnded(outcome) => self.on_turn_ended(outcome),
@@ -199,10 +200,11 @@ impl Conversation {
 }
 
 /// "Tool: Bash, cargo test". It does not say that the tool runs, since the agent may yet have to ask.
-fn tool_line(name: &str, action: Option<&Action>, from_subagent: bool) -> String {
+fn tool_line(name: &str, action: &Action, from_subagent: bool) -> String {
     let lead = if from_subagent { "Subagent's tool" } else { "Tool" };
-    let preview =
-        action.filter(|action| !matches!(action, Action::Tool { .. })).and_then(wording::action_preview);
+    let preview = Some(action)
+        .filter(|action| !matches!(action, Action::Tool { .. }))
+        .and_then(wording::action_preview);
     let detail = preview.map(|preview| format!(", {}", one_line(&preview, TOOL_LINE_LIMIT)));
     format!("{lead}: {}{}", one_line(name, TOOL_LINE_LIMIT), detail.unwrap_or_default())
 }

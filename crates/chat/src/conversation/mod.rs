@@ -289,7 +289,7 @@ fn claim(project: &Project, hub: &Follower, agent: &Agent, found: Found) -> Resu
     let check_not_running = |session: Option<&String>| {
         let Some(session) = session else { return Ok(()) };
         match hub.status()?.session(&SessionId::new(agent.id(), session)) {
-            Some(known) if !known.facts.takes_prompts => Err(Error::StillRunning(agent.name().to_owned())),
+            Some(known) if known.facts.chat.is_none() => Err(Error::StillRunning(agent.name().to_owned())),
             _ => Ok(()),
         }
     };

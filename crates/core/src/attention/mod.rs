@@ -15,7 +15,7 @@ use self::user::User;
 use crate::alert::{Alert, AlertKind};
 use crate::board::Turn;
 use crate::event::{Event, Mute};
-use crate::ids::{AlertId, SessionId};
+use crate::ids::{AlertId, ClientId, SessionId};
 use crate::presence::{Focus, Presence};
 use crate::session::{Session, Speech};
 use crate::settings::Settings;
@@ -46,10 +46,42 @@ struct Watched {
 
 impl Attention {
     pub fn raise(&mut self, alert: Alert, session: &Session, settings: &Settings, turn: &mut Turn) {
-        if settings.phone.pushes() && settings.alerts.is_on(alert.kind) && !session.facts.is_off_phone {
-            self.pushes.raise(&alert, settings, turn);
-        }
+        self.push(&alert, session, settings, turn);
         self.track(alert, session, false, settings, turn);
+    }
+
+    pub fn link(&mut self, client: ClientId) {
+        self.user.links.insert(client);
+    }
+
+    /// Returns the sessions with alerts, if that was the last link.
+    pub fn unlink(&mut self, client: ClientId) -> Vec<SessionId> {
+        let was_last = self.user.links.remove(&client) && self.user.links.is_empty();
+        self.by_session.keys().filter(|_| was_last).cloned().collect()
+    }
+
+    /// Alerts for what a linked machine no longer can.
+    pub fn take_over(&mut self, session: &Session, settings: &Settings, turn: &mut Turn) {
+        turn.emit(Event::PresenceWanted { session: session.clone() });
+        for id in self.alerts_of(&session.facts.id) {
+            if let Some(Tracked { stage: Stage::Pending { until }, alert, .. }) = self.alerts.get_mut(&id) {
+                *until = turn.now.elapsed + PRESENCE_PATIENCE;
+                let alert = alert.clone();
+                self.push(&alert, session, settings, turn);
+                self.review(&id, settings, turn);
+            }
+        }
+    }
+
+    pub fn user_left(&self) -> Option<u64> {
+        self.user.left
+    }
+
+    fn push(&mut self, alert: &Alert, session: &Session, settings: &Settings, turn: &Turn) {
+        let is_wanted = settings.phone.pushes() && settings.alerts.is_on(alert.kind);
+        if is_wanted && !session.facts.is_off_phone && self.user.links.is_empty() {
+            self.pushes.raise(alert, settings, turn);
+        }
     }
 
     pub fn end_decision(&mut self, id: &AlertId, turn: &mut Turn) {
@@ -79,10 +111,17 @@ impl Attention {
         }
     }
 
+    /// What a session did without asking stays true however it goes on, so that notice stays.
     pub fn end_notices(&mut self, session: &SessionId, turn: &mut Turn) {
+        self.make_room(session, AlertKind::Finished, turn);
+    }
+
+    /// Ends the notices that one of this kind replaces.
+    pub fn make_room(&mut self, session: &SessionId, kind: AlertKind, turn: &mut Turn) {
         self.pushes.end_notice(session);
         for id in self.alerts_of(session) {
-            if self.alerts[&id].alert.decision.is_none() {
+            let alert = &self.alerts[&id].alert;
+            if alert.decision.is_none() && (alert.kind != AlertKind::Unasked || kind == AlertKind::Unasked) {
                 self.end(&id, turn);
             }
         }
@@ -97,7 +136,7 @@ impl Attention {
         if self.ended_sessions.len() > ENDED_SESSIONS_KEPT
             && let Some(oldest) = self.ended_sessions.pop_front()
         {
-            self.end_notices(&oldest, turn);
+            self.make_room(&oldest, AlertKind::Unasked, turn);
         }
     }
 
@@ -110,18 +149,22 @@ impl Attention {
 
     pub fn observe(&mut self, presence: &Presence, settings: &Settings, turn: &mut Turn) {
         let was_undisturbed = self.user.do_not_disturb;
-        self.user.observe(presence, turn.now);
+        self.user.observe(presence, settings, turn.now);
         self.pushes.observe(&self.user, settings, turn);
-        for (session, focus) in &presence.focus {
+        self.set_focus(&presence.focus, settings, turn);
+        if was_undisturbed && !self.user.do_not_disturb {
+            self.review_all(settings, turn);
+        }
+    }
+
+    pub fn set_focus(&mut self, focus: &[(SessionId, Focus)], settings: &Settings, turn: &mut Turn) {
+        for (session, focus) in focus {
             let Some(watched) = self.by_session.get_mut(session) else { continue };
             watched.focus = *focus;
             for id in self.alerts_of(session) {
                 self.stop_waiting(&id, turn.now);
                 self.review(&id, settings, turn);
             }
-        }
-        if was_undisturbed && !self.user.do_not_disturb {
-            self.review_all(settings, turn);
         }
     }
 
@@ -189,11 +232,12 @@ impl Attention {
         self.by_session.entry(alert.session.clone()).or_default().alerts.push(id.clone());
         let until = turn.now.elapsed + PRESENCE_PATIENCE;
         // A chat has just read out the whole reply.
-        let is_said = alert.kind == AlertKind::Finished && session.facts.speech == Speech::On;
+        let is_said =
+            alert.kind == AlertKind::Finished && alert.tier.is_none() && session.facts.speech == Speech::On;
         let speech = if is_said { Speech::Off } else { session.facts.speech };
         self.alerts.insert(id.clone(), Tracked::new(alert, self.arrivals, speech, is_test, until));
         self.review(&id, settings, turn);
-        if self.alerts.contains_key(&id) {
+        if self.alerts.contains_key(&id) && (is_test || self.user.links.is_empty()) {
             turn.emit(Event::PresenceWanted { session: session.clone() });
         }
     }

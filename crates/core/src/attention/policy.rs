@@ -79,6 +79,13 @@ impl Tracked {
             self.put_away("alerts of this kind are off", turn);
             return None;
         }
+        if !self.is_test && !user.links.is_empty() && matches!(self.stage, Stage::Pending { .. }) {
+            // A decision stays pending, in case the link goes before it is answered.
+            if self.alert.decision.is_none() {
+                self.put_away("a linked machine alerts", turn);
+            }
+            return None;
+        }
         if let Stage::Pending { until } = self.stage
             && turn.now.elapsed < until
         {
@@ -144,7 +151,9 @@ impl Tracked {
     fn stage_deadline(&self, user: &User, settings: &Settings, turn: &Turn) -> Option<Duration> {
         match self.stage {
             Stage::Shown { since } if self.is_test => Some(since + TEST_LASTS),
-            Stage::Shown { since } if self.alert.kind == AlertKind::Finished && !self.was_away => {
+            Stage::Shown { since }
+                if self.alert.kind == AlertKind::Finished && self.alert.tier.is_none() && !self.was_away =>
+            {
                 Some(since + settings.alerts.finished_seconds.duration())
             }
             Stage::Resting { since } if self.was_here => {

@@ -1,8 +1,10 @@
 //! What is known of the user: whether they are there, and whether they want quiet.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::event::Mute;
+use crate::ids::ClientId;
 use crate::presence::Presence;
 use crate::settings::Settings;
 use crate::time::Now;
@@ -12,6 +14,10 @@ pub(super) struct User {
     pub last_input: Option<LastInput>,
     pub do_not_disturb: bool,
     pub mute: Option<Mute>,
+    /// The start of their latest absence, in Unix milliseconds.
+    pub left: Option<u64>,
+    /// The clients through which they are told on another machine.
+    pub links: BTreeSet<ClientId>,
 }
 
 /// Kept as an idle time, since the input may date from before the board's clock began.
@@ -28,10 +34,13 @@ pub(super) struct Silence {
 }
 
 impl User {
-    pub fn observe(&mut self, presence: &Presence, now: Now) {
+    pub fn observe(&mut self, presence: &Presence, settings: &Settings, now: Now) {
         self.last_input =
             presence.idle_ms.map(|ms| LastInput { idle: Duration::from_millis(ms), measured: now.elapsed });
         self.do_not_disturb = presence.do_not_disturb;
+        if self.is_away(settings, now) {
+            self.left = presence.idle_ms.map(|idle| now.unix_ms.saturating_sub(idle));
+        }
     }
 
     pub fn idle(&self, now: Now) -> Option<Duration> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Board, Output, Turn};
 use crate::alert::Alert;
-use crate::decision::Decision;
+use crate::decision::{Decision, Role};
 use crate::event::{Event, PastDecision, Resolution};
 use crate::ids::{ClientId, DecisionId, SessionId};
 use crate::request::{Hold, Request, Subject, Withdrawal};
@@ -55,6 +55,13 @@ impl Board {
         }
         let alert = Alert::of(&decision);
         entry.decisions.push(id.clone());
+        match &request.subject {
+            Subject::Permission { action, .. } => {
+                entry.work.on_asked(Some(action), &decision.summary, decision.since)
+            }
+            Subject::Dialog => entry.work.on_asked(None, "", decision.since),
+            _ => {}
+        }
         let activity = if request.from_subagent { entry.activity } else { SessionState::Working };
         self.set_activity(session, activity, turn);
         turn.note(format!(
@@ -88,7 +95,7 @@ impl Board {
 
     /// The only way off the board.
     pub(super) fn resolve(&mut self, resolution: Resolution, turn: &mut Turn) {
-        let Resolution { id, outcome, .. } = resolution.clone();
+        let Resolution { id, outcome, role, .. } = resolution.clone();
         let Some(Waiting { decision, .. }) = self.waiting.remove(&id) else { return };
         turn.note(format!("{id}: {outcome}"));
         turn.emit(Event::Resolved(resolution));
@@ -99,6 +106,9 @@ impl Board {
         if let Some(entry) = self.sessions.get_mut(&decision.session) {
             entry.decisions.retain(|other| *other != id);
             let (session, ended) = (decision.session.clone(), turn.now.unix_ms);
+            if matches!(role, Some(Role::Allow | Role::Grant)) {
+                entry.work.on_allowed(decision.summary, ended);
+            }
             entry.past.push_back(PastDecision {
                 session,
                 words: decision.words,

@@ -31,7 +31,7 @@ impl Board {
 
         if let Some(choice) = risky {
             match (answer.step, via, waiting.first_steps.get(&choice.id)) {
-                (Step::Both, Via::CommandLine, _) => {}
+                (Step::Both, Via::CommandLine | Via::Link, _) => {}
                 (Step::Both, ..) | (Step::Second, Via::Voice, _) => return Err(Refusal::CannotConfirm),
                 (Step::Second, _, Some(&first)) if now.elapsed < first + INPUT_GUARD => {
                     return Err(Refusal::TooSoon);

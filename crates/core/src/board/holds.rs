@@ -14,6 +14,7 @@ const ATTENDANCE_LASTS: Duration = Duration::from_secs(60);
 
 impl Board {
     pub(super) fn review_hold(&mut self, id: &DecisionId, turn: &mut Turn) {
+        self.tell_whereabouts(id, turn);
         let Some(waiting) = self.waiting.get(id).filter(|waiting| waiting.hold == Hold::Hiding) else {
             return;
         };

@@ -4,25 +4,31 @@ mod decisions;
 mod gate;
 mod holds;
 mod picks;
+mod remote;
 mod sessions;
 mod speech;
+mod stuck;
 #[cfg(test)]
 pub(crate) mod tests;
+mod work;
 
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use self::decisions::{Ended, Waiting};
 use self::speech::Speaking;
+use self::stuck::Pulse;
+use self::work::Work;
 use crate::alert::AlertKind;
 use crate::attention::Attention;
 use crate::event::{Event, Mute, PastDecision, Snapshot};
 use crate::ids::{AlertId, ClientId, DecisionId, SessionId};
-use crate::presence::Presence;
+use crate::presence::{Focus, Presence};
 use crate::request::{AgentEvent, Reply};
 use crate::session::{Session, SessionFacts, SessionState};
 use crate::settings::Settings;
 use crate::speech::{Job, Report};
+use crate::summary::TurnRecord;
 use crate::tier::Tier;
 use crate::time::{Deadlines, Now};
 use crate::wording::Ratings;
@@ -32,13 +38,22 @@ use crate::wording::Ratings;
 pub enum Input {
     /// Adds a session, or updates what is known of it.
     Session(SessionFacts),
-    /// `ratings` is read for [`AgentEvent::Asked`] alone.
+    /// `ratings` is read for a request, and for a call that begins.
     Agent {
         session: SessionId,
         event: AgentEvent,
         ratings: Ratings,
     },
     Presence(Presence),
+    /// From an editor, which knows its own tabs but not whether anybody is there.
+    Focus(Vec<(SessionId, Focus)>),
+    /// This client carries every session to the user's own machine, which alerts in our place.
+    Linked(ClientId),
+    /// A link has been down for a while, for this reason; or is up again.
+    Link {
+        host: String,
+        fault: Option<String>,
+    },
     /// Nothing can tell where the user is any more.
     PresenceLost,
     /// A surface is speaking this decision, listening for its answer or has it open; or has stopped.
@@ -76,6 +91,8 @@ pub enum Output {
     Release {
         decision: DecisionId,
     },
+    /// A turn has ended; keep this.
+    Record(TurnRecord),
     /// Why something did or did not happen, for the log. Never holds a request's text.
     Note(String),
 }
@@ -87,6 +104,7 @@ pub struct Board {
     waiting: HashMap<DecisionId, Waiting>,
     ended: Ended,
     hold_deadlines: Deadlines<DecisionId>,
+    sign_deadlines: Deadlines<SessionId>,
     attention: Attention,
     speaking: Speaking,
     arrivals: u64,
@@ -101,6 +119,10 @@ struct Entry {
     decisions: Vec<DecisionId>,
     past: VecDeque<PastDecision>,
     last_reply: String,
+    work: Work,
+    pulse: Pulse,
+    /// For a session on another machine: its summary, and since when it has been in its state.
+    relayed: (String, u64),
 }
 
 /// The time of one input, and where its outputs go.
@@ -117,10 +139,14 @@ impl Board {
             Input::Agent { session, event, ratings } => self.on_agent_event(&session, event, &ratings, turn),
             Input::Presence(presence) => {
                 self.attention.observe(&presence, &self.settings, turn);
-                for (session, _) in &presence.focus {
-                    self.review_holds_of(session, turn);
-                }
+                presence.focus.iter().for_each(|(session, _)| self.review_holds_of(session, turn));
             }
+            Input::Focus(focus) => {
+                self.attention.set_focus(&focus, &self.settings, turn);
+                focus.iter().for_each(|(session, _)| self.review_holds_of(session, turn));
+            }
+            Input::Linked(client) => self.attention.link(client),
+            Input::Link { host, fault } => self.tell_of_link(&host, fault, turn),
             Input::PresenceLost => {
                 self.attention.lose_presence(&self.settings, turn);
                 self.review_every_hold(turn);
@@ -129,6 +155,11 @@ impl Board {
             Input::ClientLeft(client) => {
                 self.forget_client(client, turn);
                 self.forget_speaker(client, turn);
+                for session in self.attention.unlink(client) {
+                    if let Some(entry) = self.sessions.get(&session) {
+                        self.attention.take_over(&entry.session, &self.settings, turn);
+                    }
+                }
             }
             Input::Audio(client, report) => self.on_audio_report(client, report, turn),
             Input::GoTo(session) => self.go_to(&session, turn),
@@ -150,6 +181,7 @@ impl Board {
             Input::Tick => {
                 self.attention.tick(&self.settings, turn);
                 self.tick_if_due(turn);
+                self.look_for_the_silent(turn);
                 for decision in self.hold_deadlines.take_due(now.elapsed) {
                     self.review_hold(&decision, turn);
                 }
@@ -163,6 +195,7 @@ impl Board {
             .next()
             .into_iter()
             .chain(self.attention.next_deadline())
+            .chain(self.sign_deadlines.next())
             .chain(self.speaking.next_tick)
             .min()
     }
@@ -205,8 +238,17 @@ impl Board {
         self.waiting.contains_key(decision)
     }
 
+    pub fn session_asking(&self, decision: &DecisionId) -> Option<&SessionId> {
+        self.waiting.get(decision).map(|waiting| &waiting.decision.session)
+    }
+
     pub fn has_decisions(&self) -> bool {
         !self.waiting.is_empty()
+    }
+
+    /// When the user last left, in Unix milliseconds, if the desk has seen that.
+    pub fn user_left(&self) -> Option<u64> {
+        self.attention.user_left()
     }
 
     pub fn settings(&self) -> &Settings {
@@ -216,6 +258,13 @@ impl Board {
     fn next_arrival(&mut self) -> u64 {
         self.arrivals += 1;
         self.arrivals
+    }
+}
+
+impl Entry {
+    fn new(arrival: u64, session: Session) -> Entry {
+        let (decisions, past, last_reply, work, pulse, relayed) = Default::default();
+        Entry { arrival, activity: session.state, session, decisions, past, last_reply, work, pulse, relayed }
     }
 }
 

@@ -68,7 +68,7 @@ impl AlertSettings {
             AlertKind::Finished => self.finished,
             AlertKind::Failed => self.failed,
             AlertKind::Stuck => self.stuck,
-            AlertKind::Paired => true,
+            AlertKind::Unasked | AlertKind::Paired => true,
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Everything that a user can set, with its default. One section a file.
 
 pub mod alerts;
+pub mod chat;
 pub mod desk;
+pub mod links;
 pub mod phone;
 pub mod quiet_hours;
 pub mod risk;
 pub mod sound;
 pub mod speech;
+pub mod stuck;
 pub mod voice;
 
 use std::time::Duration;
@@ -17,11 +20,14 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub alerts: alerts::AlertSettings,
+    pub stuck: stuck::StuckSettings,
     pub desk: desk::DeskSettings,
     pub sound: sound::SoundSettings,
     pub speech: speech::SpeechSettings,
     pub voice: voice::VoiceSettings,
     pub phone: phone::PhoneSettings,
+    pub chat: chat::ChatSettings,
+    pub links: links::LinkSettings,
     pub risk: risk::RiskSettings,
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Words, first_line};
 use crate::action::{Action, Details, DetailsFormat};
 use crate::decision::{AskedQuestion, Choice, Decision, DecisionKind, Role};
@@ -15,9 +17,11 @@ const PREVIEW_LIMIT: usize = 300;
 const UNREAD_DIALOG: &str = "It waits at a dialog that Beckon cannot read.";
 
 /// The hub's verdicts on one request.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ratings {
     pub action: Option<Rating>,
+    /// For a call that may not ask: its riskiest kind of effect, such as "a force-push".
+    pub effect: Option<String>,
     /// One for each offer, in order. An offer without one is not shown.
     pub offers: Vec<Rating>,
 }
@@ -172,6 +176,7 @@ pub fn action_preview(action: &Action) -> Option<String> {
         | Action::Search { path, .. }
         | Action::Write { path, .. }
         | Action::Edit { path, .. } => path,
+        Action::Patch { .. } => &action.changed_paths().join(", "),
         Action::Fetch { url } => url,
         Action::WebSearch { query } => query,
         Action::Tool { input, .. } => input,

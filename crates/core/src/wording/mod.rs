@@ -2,6 +2,8 @@
 
 mod decisions;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::decisions::decision;
@@ -11,7 +13,7 @@ use crate::answer::Via;
 use crate::decision::{Choice, Role};
 use crate::request::{Hold, Withdrawal};
 use crate::session::{Session, SessionState};
-use crate::text::{one_line, sentence};
+use crate::text::{duration, list, one_line, sentence};
 use crate::tier::Tier;
 
 /// A decision or a notice in words, in parts that a surface can lay out.
@@ -41,12 +43,13 @@ impl Words {
                 AlertKind::Finished => format!("{agent} finished"),
                 AlertKind::Failed => format!("{agent} failed"),
                 AlertKind::Stuck => format!("{agent} is stuck"),
+                AlertKind::Unasked => format!("{agent} acted without asking"),
                 AlertKind::Paired => "A phone was paired".to_owned(),
             },
             risk: tier.map(|tier| tier.words().to_owned()),
             sentence,
             agent: agent.clone(),
-            project: session.project.clone(),
+            project: place(&session.project, session.facts.host.as_deref()),
             title: session.facts.title.clone(),
             from_subagent: false,
         }
@@ -82,10 +85,42 @@ impl Words {
     }
 }
 
-/// "Claude in api: Fix login. Working."
-pub fn session_line(session: &Session) -> String {
-    let origin = origin(&session.facts.agent_name, &session.project, session.facts.title.as_deref());
-    format!("{} {}.", sentence(&origin), state(session.state))
+/// "Claude: Fix login. Working for 3 minutes. Edited 2 files." Its project heads its group.
+pub fn session_line(session: &Session, now_ms: u64) -> String {
+    let title = session.facts.title.as_ref().map_or(String::new(), |title| format!(": {title}"));
+    let (state, lasted) = (state(session.state), duration(now_ms.saturating_sub(session.since)));
+    let timed = match session.state {
+        SessionState::Finished | SessionState::Failed => format!("{state} {lasted} ago."),
+        _ => format!("{state} for {lasted}."),
+    };
+    let who = sentence(&format!("{}{title}", session.facts.agent_name));
+    format!("{who} {timed} {}", session.summary).trim_end().to_owned()
+}
+
+/// "5 agents need you. 1 failed and 30 working."
+pub fn headline(sessions: &[&Session]) -> String {
+    let mut counts = BTreeMap::new();
+    for session in sessions {
+        counts.entry(session.state.rank()).or_insert((session.state, 0)).1 += 1;
+    }
+    let needy = counts.remove(&SessionState::NeedsYou.rank()).map_or(0, |(_, count)| count);
+    let others: Vec<String> =
+        counts.values().map(|(kind, count)| format!("{count} {}", state(*kind).to_lowercase())).collect();
+    let lead = if sessions.is_empty() { "No agent is running.".to_owned() } else { agents_need_you(needy) };
+    format!("{lead} {}", sentence(&list(&others))).trim_end().to_owned()
+}
+
+pub fn agents_need_you(count: usize) -> String {
+    match count {
+        0 => "Nothing needs you.".to_owned(),
+        1 => "1 agent needs you.".to_owned(),
+        _ => format!("{count} agents need you."),
+    }
+}
+
+/// "api", or "api on build-box".
+pub fn place(project: &str, host: Option<&str>) -> String {
+    host.map_or(project.to_owned(), |host| format!("{project} on {host}"))
 }
 
 pub fn state(state: SessionState) -> &'static str {
@@ -96,6 +131,7 @@ pub fn state(state: SessionState) -> &'static str {
         SessionState::Failed => "Failed",
         SessionState::Stuck => "Stuck",
         SessionState::Idle => "Idle",
+        SessionState::Unreachable => "Unreachable",
     }
 }
 
@@ -113,7 +149,7 @@ pub fn answer_in_agent(words: &Words) -> String {
     format!("Answer in {}'s own window.", words.agent)
 }
 
-fn origin(who: &str, project: &str, title: Option<&str>) -> String {
+pub(crate) fn origin(who: &str, project: &str, title: Option<&str>) -> String {
     match (project, title) {
         ("", _) => who.to_owned(),
         (_, None) => format!("{who} in {project}"),
@@ -167,6 +203,7 @@ pub(crate) fn answered_via(role: Role, hold: Hold, via: Via) -> String {
         Via::Voice => "by voice",
         Via::Editor => "from the editor",
         Via::Phone => "from the phone",
+        Via::Link => "from a linked machine",
     };
     format!("{} {surface}.", answered(role, hold))
 }
@@ -174,6 +211,8 @@ pub(crate) fn answered_via(role: Role, hold: Hold, via: Via) -> String {
 pub(crate) fn withdrawn(why: Withdrawal, agent: &str) -> String {
     match why {
         Withdrawal::AnsweredInAgent => format!("Answered in {agent}."),
+        Withdrawal::OutOfReach => format!("Its machine is out of reach. {agent}'s own prompt still works."),
+        Withdrawal::EndedRemotely => "Answered or withdrawn on its own machine.".to_owned(),
         Withdrawal::NoLongerWaiting => format!("{agent} is no longer waiting."),
     }
 }

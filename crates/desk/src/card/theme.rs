@@ -70,7 +70,7 @@ impl Theme {
             AlertKind::Permission | AlertKind::Question | AlertKind::Plan | AlertKind::Paired => self.blue,
             AlertKind::Finished => self.green,
             AlertKind::Stuck => self.amber,
-            AlertKind::Failed => self.red,
+            AlertKind::Failed | AlertKind::Unasked => self.red,
         }
     }
 }

@@ -17,6 +17,12 @@ const TITLE_POLLS: usize = 25;
 /// Returns what happened, for the log. `chosen_editor` is the setting, and may be empty.
 pub fn reveal(trail: &Trail, desktop: &Desktop, chosen_editor: &str, home: &Path) -> String {
     let windows = desktop.windows();
+    // Its folder is another machine's word, so it must never start a program here.
+    if let Some(host) = &trail.facts.host {
+        let named = windows.iter().find(|window| matching::names_session(window, &trail.facts));
+        named.into_iter().for_each(|window| desktop.raise(window, None));
+        return format!("asked {host} to select its pane");
+    }
     let lineage: Vec<ProcessInfo> = match trail.pane(&windows) {
         Some(pane) => match pane.select() {
             Some(client) => process::lineage(client).collect(),

@@ -6,8 +6,8 @@ use axum::Json;
 use axum::extract::{Query, State};
 use beckon_core::ids::SessionId;
 use beckon_core::session::SessionFacts;
-use beckon_core::speech;
 use beckon_core::text::visible;
+use beckon_core::{html, speech};
 use beckon_protocol::client::{self, Hub};
 use beckon_protocol::errand::{ChatOrder, Errand};
 use beckon_protocol::messages::{Call, Response};
@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Refusal, uploads};
-use crate::markdown;
 use crate::shared::Shared;
 
 const PAGE: u32 = 30;
@@ -76,7 +75,7 @@ pub async fn last_reply(
     let Response::Text(reply) = shared.with_hub(|hub| hub.call(Call::LastReply(session))).await? else {
         return Err(client::Error::Unexpected.into());
     };
-    Ok(Json(ReplyView { html: markdown::render(&reply), spoken: speech::reply(&reply) }))
+    Ok(Json(ReplyView { html: html::render(&reply, true), spoken: speech::reply(&reply) }))
 }
 
 /// The latest first.
@@ -137,22 +136,19 @@ pub async fn switch(
     order(&shared, &shared.session(&about.session)?, ChatOrder::Switch { chat: about.chat }).await
 }
 
-pub(super) fn chat_process(facts: &SessionFacts) -> Result<u32, Refusal> {
-    facts
-        .chat
-        .as_ref()
-        .map(|chat| chat.process)
-        .ok_or_else(|| Refusal::gone("That session takes no prompts."))
+pub(super) fn check_takes_prompts(facts: &SessionFacts) -> Result<(), Refusal> {
+    facts.takes_prompts.then_some(()).ok_or_else(|| Refusal::gone("That session takes no prompts."))
 }
 
 async fn order(shared: &Shared, facts: &SessionFacts, order: ChatOrder) -> Result<Json<()>, Refusal> {
-    let errand = Errand::Chat { process: chat_process(facts)?, order };
+    check_takes_prompts(facts)?;
+    let errand = Errand::Chat { session: facts.id.clone(), order };
     shared.with_hub(|hub| hub.call(Call::Forward(errand)).map(drop)).await.map(Json)
 }
 
 async fn shown_chats(shared: &Arc<Shared>, session: &SessionId) -> Result<Vec<Chat>, Refusal> {
     let facts = shared.session(session)?;
-    chat_process(&facts)?;
+    check_takes_prompts(&facts)?;
     Ok(shared
         .with_store(move |store| store.chats(&facts.folder))
         .await?
@@ -164,7 +160,7 @@ async fn shown_chats(shared: &Arc<Shared>, session: &SessionId) -> Result<Vec<Ch
 fn entry_view(entry: Entry) -> EntryView {
     let (speaker, content) = match &entry.body {
         Body::Prompt(text) => (Speaker::User, visible(text)),
-        Body::Reply(text) => (Speaker::Agent, markdown::render(text)),
+        Body::Reply(text) => (Speaker::Agent, html::render(text, true)),
         Body::Decision { record, outcome } => (Speaker::Beckon, visible(&record.words(outcome))),
         Body::Note(text) => (Speaker::Beckon, visible(text)),
     };

@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Refusal;
-use crate::markdown;
 use crate::shared::Shared;
 
 #[derive(Serialize, TS)]
@@ -41,7 +40,8 @@ pub async fn details(
 ) -> Result<Json<DetailsView>, Refusal> {
     shared.check_decision(&decision)?;
     let details = shared.with_hub(|hub| hub.details(decision)).await?;
-    let html = (details.format == DetailsFormat::Markdown).then(|| markdown::render(&details.text));
+    let html =
+        (details.format == DetailsFormat::Markdown).then(|| beckon_core::html::render(&details.text, true));
     Ok(Json(DetailsView { details, html }))
 }
 

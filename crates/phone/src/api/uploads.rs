@@ -38,7 +38,7 @@ pub async fn receive(
 ) -> Result<Json<String>, Refusal> {
     let too_large = || Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, "That file is over the limit of 100 MB.");
     let facts = shared.session(&upload.session)?;
-    chats::chat_process(&facts)?;
+    chats::check_takes_prompts(&facts)?;
     if body.size_hint().lower() > LIMIT_BYTES {
         return Err(too_large());
     }

@@ -3,7 +3,7 @@
 use beckon_core::session::Process;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
-use crate::process::ProcessInfo;
+use crate::process::{ProcessInfo, Surroundings};
 
 pub fn inspect(pid: u32) -> Option<ProcessInfo> {
     with_process(pid, ProcessRefreshKind::nothing(), |found| ProcessInfo {
@@ -18,6 +18,27 @@ pub fn arguments(pid: u32) -> Vec<String> {
         found.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect()
     };
     with_process(pid, ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always), words).unwrap_or_default()
+}
+
+pub fn children(pid: u32) -> Vec<u32> {
+    pids_where(|found| found.parent() == Some(Pid::from_u32(pid)))
+}
+
+/// Of the user's processes with this name.
+pub fn surroundings_of_all(name: &str) -> Vec<Surroundings> {
+    let wanted = ProcessRefreshKind::nothing().with_cwd(UpdateKind::Always).with_environ(UpdateKind::Always);
+    let surroundings = |found: &sysinfo::Process| {
+        let variables = found.environ().iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        Some(Surroundings { pid: found.pid().as_u32(), folder: found.cwd()?.to_owned(), variables })
+    };
+    let named = pids_where(|found| found.name().to_string_lossy().trim_end_matches(".exe") == name);
+    named.into_iter().filter_map(|pid| with_process(pid, wanted, surroundings)?).collect()
+}
+
+fn pids_where(is_wanted: impl Fn(&sysinfo::Process) -> bool) -> Vec<u32> {
+    let mut system = System::new();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
+    system.processes().values().filter(|found| is_wanted(found)).map(|found| found.pid().as_u32()).collect()
 }
 
 pub fn kill(pid: u32) -> bool {

@@ -4,7 +4,7 @@ use std::fs;
 
 use beckon_core::session::Process;
 
-use crate::process::ProcessInfo;
+use crate::process::{ProcessInfo, Surroundings};
 
 pub fn inspect(pid: u32) -> Option<ProcessInfo> {
     let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
@@ -21,7 +21,29 @@ pub fn inspect(pid: u32) -> Option<ProcessInfo> {
 }
 
 pub fn arguments(pid: u32) -> Vec<String> {
-    let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    words(pid, "cmdline")
+}
+
+pub fn children(pid: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists: String =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
+    lists.split_whitespace().filter_map(|child| child.parse().ok()).collect()
+}
+
+/// Of the user's processes with this name.
+pub fn surroundings_of_all(name: &str) -> Vec<Surroundings> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let surroundings = |pid| {
+        let folder = fs::read_link(format!("/proc/{pid}/cwd")).ok()?;
+        Some(Surroundings { pid, folder, variables: words(pid, "environ") })
+    };
+    pids.filter(|pid| inspect(*pid).is_some_and(|info| info.name == name)).filter_map(surroundings).collect()
+}
+
+fn words(pid: u32, file: &str) -> Vec<String> {
+    let line = fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
     String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect()
 }
 

@@ -1,8 +1,9 @@
-//! A scripted stand-in for the Anthropic Messages API, on loopback.
+//! A scripted stand-in for the APIs of Anthropic, OpenAI and Gemini, on loopback.
 //!
 //! A prompt names its script, and the number of replies since that prompt picks the next one. So nothing is
 //! remembered between requests, and subagents and resumed sessions can run scripts too.
 
+mod dialects;
 mod server;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
@@ -10,6 +11,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use serde_json::{Value, json};
 
+use self::dialects::Dialect;
 use crate::wait::wait_showing;
 
 const SCRIPT_MARK: &str = "RUN:";
@@ -100,6 +102,14 @@ impl Model {
         self.shared.state().requests.clone()
     }
 
+    /// Until any part of a request has had this text in it.
+    #[track_caller]
+    pub fn wait_to_hear(&self, text: &str) {
+        crate::wait_until(&format!("the model to be sent {text:?}"), || {
+            json!(self.requests()).to_string().contains(text)
+        });
+    }
+
     /// The first tool result that the model received with `text` in it: its `content`, and maybe `is_error`.
     #[track_caller]
     pub fn wait_for_tool_result(&self, text: &str) -> Value {
@@ -130,15 +140,20 @@ impl Shared {
         self.state.lock().unwrap()
     }
 
-    fn reply_to(&self, request: &Value) -> Vec<Step> {
+    fn reply_to(&self, dialect: Dialect, request: &Value) -> Vec<Step> {
         let mut state = self.state();
         state.requests.push(request.clone());
-        // A request without tools is on the side, such as for the session's title.
-        if items(&request["tools"]).is_empty() {
+        // A request without tools, or for a fixed format, is on the side, such as for the session's title.
+        let has_tools = !items(&request["tools"]).is_empty() || dialect == Dialect::OpenAi;
+        // Codex's own reviewer.
+        if request["text"]["format"]["schema"]["properties"]["outcome"].is_object() {
+            return vec![Step::say(r#"{"outcome": "allow"}"#)];
+        }
+        if !has_tools || request["text"]["format"].is_object() {
             return vec![Step::say(r#"{"title": "Scripted title"}"#)];
         }
-        let scripted =
-            place_in_script(request).and_then(|(script, reply)| state.scripts.get(script)?.get(reply));
+        let scripted = place_in_script(&dialect.messages(request))
+            .and_then(|(script, reply)| state.scripts.get(script)?.get(reply));
         scripted.cloned().unwrap_or_else(|| vec![Step::say("Done.")])
     }
 
@@ -149,12 +164,12 @@ impl Shared {
     }
 }
 
-fn place_in_script(request: &Value) -> Option<(usize, usize)> {
+fn place_in_script(messages: &[(bool, String)]) -> Option<(usize, usize)> {
     let mut replies = 0;
-    for message in items(&request["messages"]).iter().rev() {
-        if message["role"] == "assistant" {
+    for (is_models, text) in messages {
+        if *is_models {
             replies += 1;
-        } else if let Some((_, rest)) = text_of(message).rsplit_once(SCRIPT_MARK) {
+        } else if let Some((_, rest)) = text.rsplit_once(SCRIPT_MARK) {
             let number = rest.split(|character: char| !character.is_ascii_digit()).next()?;
             return Some((number.parse().ok()?, replies));
         }

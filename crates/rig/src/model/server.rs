@@ -3,10 +3,10 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde_json::{Value, json};
 
+use super::dialects::Dialect;
 use super::{Shared, Step};
 
 pub(super) fn serve(listener: &TcpListener, shared: &Arc<Shared>) {
@@ -19,15 +19,13 @@ pub(super) fn serve(listener: &TcpListener, shared: &Arc<Shared>) {
 
 fn respond(stream: &TcpStream, shared: &Shared) -> io::Result<()> {
     let (path, body) = read_request(stream)?;
-    if path.split('?').next() != Some("/v1/messages") {
-        return fail(stream, 404);
-    }
+    let Some(dialect) = Dialect::of(&path) else { return fail(stream, 404) };
     let request: Value = serde_json::from_slice(&body)?;
-    let steps = shared.reply_to(&request);
+    let steps = shared.reply_to(dialect, &request);
     if let Some(Step::Fail(status)) = steps.iter().find(|step| matches!(step, Step::Fail(_))) {
         return fail(stream, *status);
     }
-    stream_reply(stream, &request["model"], &steps, shared)
+    stream_reply(stream, dialect, &request, &steps, shared)
 }
 
 fn read_request(stream: &TcpStream) -> io::Result<(String, Vec<u8>)> {
@@ -58,53 +56,39 @@ fn fail(mut stream: &TcpStream, status: u16) -> io::Result<()> {
         _ => "api_error",
     };
     write_head(stream, status, "application/json")?;
-    let body = json!({"type": "error", "error": {"type": kind, "message": "scripted failure"}});
+    let body =
+        json!({"type": "error", "error": {"type": kind, "code": status, "message": "scripted failure"}});
     stream.write_all(body.to_string().as_bytes())
 }
 
-fn stream_reply(mut stream: &TcpStream, model: &Value, steps: &[Step], shared: &Shared) -> io::Result<()> {
+fn stream_reply(
+    mut stream: &TcpStream,
+    dialect: Dialect,
+    request: &Value,
+    steps: &[Step],
+    shared: &Shared,
+) -> io::Result<()> {
     write_head(stream, 200, "text/event-stream")?;
-    let mut send = |kind: &str, mut event: Value| {
-        event["type"] = kind.into();
-        stream.write_all(format!("event: {kind}\ndata: {event}\n\n").as_bytes())
+    let mut send = |events: Vec<Value>| {
+        events.iter().try_for_each(|event| {
+            let name = event["type"].as_str().map(|kind| format!("event: {kind}\n")).unwrap_or_default();
+            stream.write_all(format!("{name}data: {event}\n\n").as_bytes())
+        })
     };
-    let message = json!({
-        "id": new_id("msg"), "type": "message", "role": "assistant", "model": model, "content": [],
-        "stop_reason": null, "usage": {"input_tokens": 10, "output_tokens": 1},
-    });
-    send("message_start", json!({"message": message}))?;
-    let (mut index, mut stop_reason) = (0, "end_turn");
+    send(dialect.opening(request))?;
+    let mut index = 0;
     for step in steps {
-        let (block, delta) = match step {
-            Step::Say(text) => {
-                (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}))
-            }
-            Step::Tool { name, input } => {
-                stop_reason = "tool_use";
-                let block = json!({"type": "tool_use", "id": new_id("toolu"), "name": name, "input": {}});
-                (block, json!({"type": "input_json_delta", "partial_json": input.to_string()}))
-            }
-            Step::Pause => {
-                shared.pause();
-                continue;
-            }
-            Step::Fail(_) => continue,
-        };
-        send("content_block_start", json!({"index": index, "content_block": block}))?;
-        send("content_block_delta", json!({"index": index, "delta": delta}))?;
-        send("content_block_stop", json!({"index": index}))?;
-        index += 1;
+        if matches!(step, Step::Pause) {
+            shared.pause();
+        } else {
+            send(dialect.events(index, step))?;
+            index += 1;
+        }
     }
-    send("message_delta", json!({"delta": {"stop_reason": stop_reason}, "usage": {"output_tokens": 5}}))?;
-    send("message_stop", json!({}))
+    send(dialect.closing(steps.iter().any(|step| matches!(step, Step::Tool { .. }))))
 }
 
 fn write_head(mut stream: &TcpStream, status: u16, kind: &str) -> io::Result<()> {
     let head = format!("HTTP/1.1 {status} Scripted\r\nContent-Type: {kind}\r\nConnection: close\r\n\r\n");
     stream.write_all(head.as_bytes())
-}
-
-fn new_id(prefix: &str) -> String {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    format!("{prefix}_{:024}", COUNT.fetch_add(1, Ordering::Relaxed))
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 use beckon_core::ids::DecisionId;
-use beckon_core::request::Reply;
+use beckon_core::request::{AgentEvent, CallOutcome, Reply};
 use beckon_core::text::one_line;
 use serde_json::{Value, json};
 
@@ -17,6 +17,7 @@ use super::ClaudeCode;
 use crate::driver::{
     Drivable, Driver, Event, Failure, Launch, Outbox, Outcome, PastMessage, PastSession, Prompt,
 };
+use crate::json::{items, text};
 
 #[rustfmt::skip]
 const ARGUMENTS: &[&str] = &[
@@ -95,6 +96,14 @@ impl Driver for Stream {
             "system" => self.on_system(&message, out),
             "stream_event" if !from_subagent => self.on_piece(&message["event"], out),
             "assistant" => self.on_assistant(&message, from_subagent, out),
+            "user" => {
+                for result in items(&message["message"]["content"])
+                    .iter()
+                    .filter(|block| block["type"] == "tool_result")
+                {
+                    out.end_call(text(&result["tool_use_id"]), outcome(result));
+                }
+            }
             "control_request" => self.requests.ask(message, out),
             "control_cancel_request" => self.requests.withdraw(&message["request_id"], out),
             "result" => self.on_result(&message, out),
@@ -135,7 +144,14 @@ impl Stream {
                 self.reports_state = true;
                 out.events.extend((message["state"] == "idle").then_some(Event::Idle));
             }
-            "api_retry" if message["attempt"] == 1 => {
+            "permission_denied" if message["decision_reason_type"] == "classifier" => {
+                let why = text(&message["decision_reason"]).to_owned();
+                out.end_call(text(&message["tool_use_id"]), CallOutcome::Refused { why });
+            }
+            "permission_denied" => out.end_call(text(&message["tool_use_id"]), CallOutcome::NotRun),
+            "api_retry" if message["attempt"] != 1 => out.emit(Event::Report(AgentEvent::Retrying)),
+            "api_retry" => {
+                out.emit(Event::Report(AgentEvent::Retrying));
                 let cause = one_line(&text(&message["error"]).replace('_', " "), 40);
                 out.emit(Event::Note(format!(
                     "Claude could not reach its model ({cause}), and is retrying."
@@ -172,7 +188,7 @@ impl Stream {
                     }
                     out.emit(Event::TextEnded);
                 }
-                "tool_use" => out.events.extend(requests::tool_use(block, from_subagent)),
+                "tool_use" => self.requests.begin_call(block, from_subagent, out),
                 _ => {}
             }
         }
@@ -201,6 +217,12 @@ impl Stream {
     }
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
+/// A call that a rule or a hook stopped has an error too, but not a command's exit code.
+fn outcome(result: &Value) -> CallOutcome {
+    let said = result["content"].as_str().unwrap_or(text(&result["content"][0]["text"]));
+    match result["is_error"] == true {
+        false => CallOutcome::Ran,
+        true if said.starts_with("Exit code ") => CallOutcome::Failed,
+        true => CallOutcome::NotRun,
+    }
 }

@@ -1,14 +1,13 @@
 //! Claude's own transcripts, read so that a session begun outside Beckon can go on as a chat.
 
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
 use serde_json::Value;
 
-use super::text;
 use crate::driver::{PastMessage, PastSession};
+use crate::json::text;
+use crate::transcript;
 
 /// Claude cuts a longer name here, and adds a hash.
 const NAME_LIMIT: usize = 200;
@@ -36,27 +35,15 @@ pub fn folder_of(project: &Path) -> PathBuf {
 }
 
 pub fn sessions(folder: &Path, limit: usize) -> Vec<PastSession> {
-    let dated = |entry: fs::DirEntry| {
-        let id = entry.file_name().to_str()?.strip_suffix(".jsonl")?.to_owned();
-        let used = Timestamp::try_from(entry.metadata().ok()?.modified().ok()?).ok()?;
-        Some((used.as_millisecond(), id, entry.path()))
+    let session = |(used_ms, path): (i64, PathBuf)| {
+        let first_prompt = messages(&path).find(|message| message.from_user)?.text;
+        Some(PastSession { id: path.file_stem()?.to_str()?.to_owned(), first_prompt, used_ms })
     };
-    let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(dated).collect();
-    files.sort_unstable();
-    let session = |(used_ms, id, path): (i64, String, PathBuf)| {
-        Some(PastSession {
-            id,
-            first_prompt: messages(&path).find(|message| message.from_user)?.text,
-            used_ms,
-        })
-    };
-    files.into_iter().rev().filter_map(session).take(limit).collect()
+    transcript::in_folder(folder).into_iter().filter_map(session).take(limit).collect()
 }
 
-/// Reads no further than it is asked to. A line that is cut short or unknown is skipped.
-pub fn messages(transcript: &Path) -> impl Iterator<Item = PastMessage> + use<> {
-    let lines = File::open(transcript).into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
-    lines.map_while(Result::ok).filter_map(|line| message(&serde_json::from_slice(&line).ok()?))
+pub fn messages(path: &Path) -> impl Iterator<Item = PastMessage> + use<> {
+    transcript::read(path).filter_map(|record| message(&record))
 }
 
 fn message(record: &Value) -> Option<PastMessage> {
@@ -70,9 +57,6 @@ fn message(record: &Value) -> Option<PastMessage> {
     let content = &record["message"]["content"];
     let blocks = content.as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     let parts = content.as_str().into_iter().chain(blocks.map(|block| text(&block["text"])));
-    let said: Vec<&str> =
-        parts.filter(|part| !from_user || !NOT_TYPED.iter().any(|start| part.starts_with(start))).collect();
-    let at_ms = text(&record["timestamp"]).parse::<Timestamp>().ok()?.as_millisecond();
-    Some(PastMessage { from_user, text: said.join("\n"), at_ms })
-        .filter(|message| !message.text.trim().is_empty())
+    let is_typed = |part: &&str| !from_user || !NOT_TYPED.iter().any(|start| part.starts_with(start));
+    transcript::message(record, from_user, parts.filter(is_typed))
 }

@@ -7,10 +7,10 @@ use beckon_core::ids::DecisionId;
 use beckon_core::request::Reply;
 use serde_json::{Value, json};
 
-use super::text;
 use crate::claude::tools::{self, Asking};
 use crate::driver::form::Form;
 use crate::driver::{Event, Outbox};
+use crate::json::text;
 
 pub struct Requests {
     folder: String,
@@ -77,22 +77,20 @@ impl Requests {
         out.send(response(json!({"subtype": "success", "request_id": id, "response": answer})));
     }
 
+    /// Questions and plans are shown as decisions, so they get no line of their own.
+    pub fn begin_call(&self, block: &Value, from_subagent: bool, out: &mut Outbox) {
+        let name = text(&block["name"]);
+        if ![tools::QUESTION_TOOL, tools::PLAN_TOOL].contains(&name) {
+            let action = tools::action(name, &block["input"]);
+            out.begin_call(text(&block["id"]), name.to_owned(), action, &self.folder, from_subagent);
+        }
+    }
+
     pub fn withdraw(&mut self, id: &Value, out: &mut Outbox) {
         out.events.extend(
             self.open.extract_if(|_, (own, _)| own == id).map(|(decision, _)| Event::Withdrawn(decision)),
         );
     }
-}
-
-/// Questions and plans are shown as decisions, so they get no line of their own.
-pub fn tool_use(block: &Value, from_subagent: bool) -> Option<Event> {
-    let name = text(&block["name"]);
-    let action = Some(tools::action(name, &block["input"]));
-    (![tools::QUESTION_TOOL, tools::PLAN_TOOL].contains(&name)).then(|| Event::Tool {
-        name: name.to_owned(),
-        action,
-        from_subagent,
-    })
 }
 
 fn response(response: Value) -> Value {

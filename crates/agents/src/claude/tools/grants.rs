@@ -4,7 +4,7 @@ use beckon_core::action::Grant;
 use beckon_core::request::{Lasts, Offer};
 use serde_json::Value;
 
-use super::{split_tool_name, text};
+use crate::json::{field, split_tool_name};
 
 /// An offer, and the suggestions to send back if it is chosen.
 pub struct Suggested {
@@ -55,7 +55,7 @@ fn grants(update: &Value, cwd: &str) -> Vec<Grant> {
 
 fn rule_grant(rule: &Value, cwd: &str) -> Grant {
     let tool = rule["toolName"].as_str().unwrap_or_default();
-    let content = text(rule, "ruleContent").filter(|content| !content.is_empty());
+    let content = field(rule, "ruleContent").filter(|content| !content.is_empty());
     let pattern = || match content.as_deref().map(|content| (content, content.strip_suffix(":*"))) {
         None => "*".to_owned(),
         Some((_, Some(prefix))) => format!("{prefix} *"),

@@ -5,10 +5,11 @@ mod grants;
 mod tests;
 
 use beckon_core::action::{Action, Replacement};
-use beckon_core::request::{Question, QuestionOption, Reply, Subject};
+use beckon_core::request::{Reply, Subject};
 use serde_json::{Map, Value, json};
 
 use self::grants::Suggested;
+use crate::json::{field, questions, unknown_tool};
 
 pub const QUESTION_TOOL: &str = "AskUserQuestion";
 pub const PLAN_TOOL: &str = "ExitPlanMode";
@@ -32,7 +33,7 @@ impl Asking {
         let offers = self.offers.iter().map(|suggested| suggested.offer.clone()).collect();
         match (self.tool.as_str(), questions(&self.input)) {
             (QUESTION_TOOL, Some(questions)) => Subject::Questions(questions),
-            (PLAN_TOOL, _) => Subject::Plan { text: text(&self.input, "plan").unwrap_or_default(), offers },
+            (PLAN_TOOL, _) => Subject::Plan { text: field(&self.input, "plan").unwrap_or_default(), offers },
             _ => Subject::Permission { action: action(&self.tool, &self.input), offers },
         }
     }
@@ -78,14 +79,11 @@ impl Asking {
 
 /// A known tool with input that we cannot read is as good as unknown.
 pub fn action(tool: &str, input: &Value) -> Action {
-    known_action(tool, input).unwrap_or_else(|| {
-        let (server, name) = split_tool_name(tool);
-        Action::Tool { server, name: name.unwrap_or_default(), input: input.to_string() }
-    })
+    known_action(tool, input).unwrap_or_else(|| unknown_tool(tool, input))
 }
 
 fn known_action(tool: &str, input: &Value) -> Option<Action> {
-    let field = |name| text(input, name);
+    let field = |name| field(input, name);
     let folder = || field("path").unwrap_or_else(|| ".".to_owned());
     Some(match tool {
         "Bash" | "Monitor" => Action::Shell { command: field("command")? },
@@ -115,38 +113,5 @@ fn known_action(tool: &str, input: &Value) -> Option<Action> {
 
 fn replacement(edit: &Value) -> Option<Replacement> {
     let everywhere = edit["replace_all"] == true;
-    Some(Replacement { old: text(edit, "old_string")?, new: text(edit, "new_string")?, everywhere })
-}
-
-fn questions(input: &Value) -> Option<Vec<Question>> {
-    let option = |option: &Value| {
-        let (description, preview) = (text(option, "description"), text(option, "preview"));
-        Some(QuestionOption { label: text(option, "label")?, description, preview })
-    };
-    let question = |question: &Value| {
-        Some(Question {
-            text: text(question, "question")?,
-            options: question["options"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(option)
-                .collect::<Option<_>>()?,
-            multi_select: question["multiSelect"] == true,
-        })
-    };
-    input["questions"].as_array().filter(|questions| !questions.is_empty())?.iter().map(question).collect()
-}
-
-/// `mcp__server__tool`, `mcp__server` for all of its tools, or a tool of Claude's own.
-fn split_tool_name(tool: &str) -> (Option<String>, Option<String>) {
-    let Some(rest) = tool.strip_prefix("mcp__") else { return (None, Some(tool.to_owned())) };
-    match rest.split_once("__") {
-        Some((server, name)) => (Some(server.to_owned()), Some(name.to_owned()).filter(|name| name != "*")),
-        None => (Some(rest.to_owned()), None),
-    }
-}
-
-fn text(object: &Value, name: &str) -> Option<String> {
-    object[name].as_str().map(str::to_owned)
+    Some(Replacement { old: field(edit, "old_string")?, new: field(edit, "new_string")?, everywhere })
 }

@@ -8,7 +8,7 @@ fn asking(fixture: &str) -> Asking {
     let payload: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let suggestions = payload["permission_suggestions"].as_array().cloned().unwrap_or_default();
     Asking::new(
-        text(&payload, "tool_name").unwrap(),
+        field(&payload, "tool_name").unwrap(),
         payload["tool_input"].clone(),
         suggestions,
         "/home/dev/project",

@@ -9,6 +9,7 @@ use beckon_protocol::watcher::{Finding, Findings};
 use serde::{Deserialize, Serialize};
 
 use crate::claude::session_file::Status;
+use crate::hook::LEASE;
 
 /// A dialog shows in the session file within 200 ms. A run that has shown none by now has nobody to ask.
 const PROOF_PATIENCE: Duration = Duration::from_secs(1);
@@ -16,8 +17,6 @@ const PROOF_PATIENCE: Duration = Duration::from_secs(1);
 const ANSWERED_AFTER: Duration = Duration::from_millis(250);
 /// A "No" in the terminal ends the hook just before the event that says so.
 const HOOK_LOSS_GRACE: Duration = Duration::from_millis(150);
-/// A hook that may be hiding a prompt leaves by itself if a hung hub stops renewing this.
-const LEASE: Duration = Duration::from_secs(5);
 
 pub struct Ask {
     pub id: DecisionId,

@@ -10,10 +10,11 @@ use beckon_core::board::Output;
 use beckon_core::event::Event;
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_protocol::messages::HookReport;
-use beckon_protocol::watcher::{Finding, Findings, Watcher};
+use beckon_protocol::watcher::{Findings, Watcher};
 
 use self::session::Session;
 use super::report::{Happening, Report};
+use crate::plain::{read_report, spread};
 
 /// While a request waits. An answer in the terminal should clear it well within half a second.
 const ASKING_POLL: Duration = Duration::from_millis(50);
@@ -35,11 +36,7 @@ impl Watcher for Sessions {
     }
 
     fn on_hook(&mut self, hook: &HookReport, findings: &mut Findings) {
-        let Ok(report) = serde_json::from_str::<Report>(hook.body.get()) else {
-            findings.found.extend(hook.waits_for.clone().map(Finding::Release));
-            return findings
-                .push(Finding::Note("ignored a Claude hook that this version cannot read".to_owned()));
-        };
+        let Some(report) = read_report::<Report>(hook, findings) else { return };
         let id = SessionId::new(super::ID, &report.session);
         let is_late = matches!(report.happening, Happening::Ended | Happening::SubagentStopped);
         if is_late && !self.sessions.contains_key(&id) {
@@ -76,7 +73,7 @@ impl Watcher for Sessions {
                 Event::SessionEnded { id } => drop(self.sessions.remove(id)),
                 _ => {}
             },
-            Output::Deliver { .. } | Output::Note(_) => {}
+            Output::Deliver { .. } | Output::Record(_) | Output::Note(_) => {}
         }
     }
 
@@ -114,9 +111,4 @@ impl Sessions {
     fn owner_of(&mut self, decision: &DecisionId) -> Option<&mut Session> {
         self.sessions.get_mut(self.owners.get(decision)?)
     }
-}
-
-/// Each session costs a read, so with very many the looks come less often.
-fn spread(now: Duration, interval: Duration, sessions: usize) -> Option<Duration> {
-    (sessions > 0).then(|| now + interval * (1 + sessions as u32 / 100))
 }

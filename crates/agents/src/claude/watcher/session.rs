@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use beckon_core::ids::DecisionId;
-use beckon_core::request::{AgentEvent, Hold, Request, Subject, Withdrawal};
+use beckon_core::request::{AgentEvent, CallNews, Hold, Request, Subject, Withdrawal};
 use beckon_core::session::SessionFacts;
 use beckon_protocol::messages::HookReport;
 use beckon_protocol::new_decision_id;
@@ -29,6 +29,8 @@ pub struct Session {
     is_named_by_user: bool,
     transcript: Option<PathBuf>,
     transcript_offset: u64,
+    /// How far the transcript has been read for the open calls.
+    calls_offset: u64,
     session_file: Option<PathBuf>,
     /// Those that no request has claimed, oldest first.
     open_calls: VecDeque<OpenCall>,
@@ -43,6 +45,7 @@ struct OpenCall {
     id: String,
     subagent: Option<String>,
     mark: CallMark,
+    is_running: bool,
 }
 
 impl Session {
@@ -55,6 +58,7 @@ impl Session {
             is_named_by_user: false,
             transcript: None,
             transcript_offset: 0,
+            calls_offset: 0,
             session_file: None,
             open_calls: VecDeque::new(),
             asks: Vec::new(),
@@ -79,22 +83,37 @@ impl Session {
         match report.happening {
             Happening::Started => {}
             Happening::Prompted => self.work(findings),
-            Happening::CallBegan { id, call } => {
+            Happening::CallBegan { id, call, action, cwd } => {
                 if subagent.is_none() {
                     self.work(findings);
                 }
                 if self.open_calls.len() == OPEN_CALLS_KEPT {
                     self.open_calls.pop_front();
                 }
-                self.open_calls.push_back(OpenCall { id, subagent, mark: call });
+                if self.open_calls.iter().all(|call| call.is_running) {
+                    self.calls_offset = self.transcript.as_deref().map_or(0, transcript::length);
+                }
+                self.open_calls.push_back(OpenCall {
+                    id: id.clone(),
+                    subagent,
+                    mark: call,
+                    is_running: false,
+                });
+                findings.event(&self.facts.id, AgentEvent::Call(CallNews::Began { id, action, cwd }));
             }
             Happening::Asks { request, call, audience } => {
                 self.ask(request, subagent, &call, audience, hook, findings)
             }
-            Happening::CallsEnded { ids } => {
+            Happening::CallsEnded { ids, outcome } => {
                 self.open_calls.retain(|call| !ids.contains(&call.id));
                 let has_ended = |ask: &Ask| ask.call.as_ref().is_some_and(|call| ids.contains(call));
                 self.withdraw(has_ended, Withdrawal::AnsweredInAgent, findings);
+                for id in ids {
+                    findings.event(
+                        &self.facts.id,
+                        AgentEvent::Call(CallNews::Ended { id, outcome: outcome.clone() }),
+                    );
+                }
             }
             Happening::FormOpened { request, server } => {
                 self.asks.push(Ask::unheld(
@@ -150,6 +169,7 @@ impl Session {
     /// Some dialogs fire no hook. Nor does Esc in older versions, or stopping the last background subagent by hand.
     pub fn look_for_the_unreported(&mut self, findings: &mut Findings) -> Option<DecisionId> {
         let (status, silence) = (self.status(), findings.now - self.working?);
+        self.look_for_running_calls(findings);
         if status == Status::Idle && silence >= SILENCE_BEFORE_IDLE {
             self.end_turn(AgentEvent::Idle, findings);
         }
@@ -252,6 +272,20 @@ impl Session {
         let is_trusted = audience == Audience::Likely && !may_be_stale;
         self.asks.push(Ask::held(request, subagent, memo, is_trusted, &self.facts.id, findings));
         self.review_asks(findings);
+    }
+
+    /// No hook fires when a call that did not have to ask begins to run.
+    fn look_for_running_calls(&mut self, findings: &mut Findings) {
+        let Some(path) =
+            self.transcript.as_ref().filter(|_| self.open_calls.iter().any(|call| !call.is_running))
+        else {
+            return;
+        };
+        let news = transcript::news(path, &mut self.calls_offset);
+        for call in self.open_calls.iter_mut().filter(|call| transcript::starts(&news, &call.id)) {
+            call.is_running = true;
+            findings.event(&self.facts.id, AgentEvent::Call(CallNews::Running { id: call.id.clone() }));
+        }
     }
 
     /// With several calls open, there is no telling which a dialog is for.

@@ -3,6 +3,7 @@
 mod answers;
 mod holds;
 mod properties;
+mod work;
 
 use super::*;
 use crate::action::{Action, Grant};
@@ -36,6 +37,7 @@ impl Bench {
         let rating = |tier, summary: &str| Rating { tier, summary: summary.into() };
         let ratings = Ratings {
             action: Some(rating(tier, "Builds.")),
+            effect: None,
             offers: vec![rating(Tier::Critical, "anything")],
         };
         self.report_rated(session, AgentEvent::Asked(request(id, hold, subject)), ratings);

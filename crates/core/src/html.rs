@@ -1,9 +1,11 @@
 //! An agent's Markdown as HTML in which nothing can run, load or hide.
 
-use beckon_core::text::visible;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
-pub fn render(markdown: &str) -> String {
+use crate::text::visible;
+
+/// Only links to the web are ever kept.
+pub fn render(markdown: &str, keeps_links: bool) -> String {
     let text = markdown.replace("\r\n", "\n");
     let mut is_link_kept = Vec::new();
     // An entity can spell a direction character, so text is made visible after parsing.
@@ -19,7 +21,8 @@ pub fn render(markdown: &str) -> String {
                 Event::Start(Tag::CodeBlock(_)) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
                 Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => return None,
                 Event::Start(Tag::Link { link_type, dest_url, id, .. }) => {
-                    is_link_kept.push(dest_url.starts_with("https://") || dest_url.starts_with("http://"));
+                    let is_web = dest_url.starts_with("https://") || dest_url.starts_with("http://");
+                    is_link_kept.push(keeps_links && is_web);
                     is_link_kept.last().filter(|is_kept| **is_kept)?;
                     Event::Start(Tag::Link { link_type, dest_url, title: "".into(), id })
                 }
@@ -54,7 +57,7 @@ mod tests {
             ("[a](javascript:alert(1)) [b](https://x.test)", "<p>a <a href=\"https://x.test\">b</a></p>"),
             ("![secret](https://x.test/?q) &#x202E;", "<p>secret &lt;U+202E&gt;</p>"),
         ] {
-            assert_eq!(render(markdown).trim(), html);
+            assert_eq!(render(markdown, true).trim(), html);
         }
     }
 }

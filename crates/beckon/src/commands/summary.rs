@@ -1,0 +1,43 @@
+//! `beckon summary`.
+
+use anyhow::Result;
+use beckon_core::summary::Summary;
+use beckon_protocol::calendar::{Calendar, now_ms};
+use beckon_protocol::client::{Error, Hub};
+use beckon_protocol::errand::Errand;
+use beckon_protocol::messages::{Call, Response};
+use beckon_protocol::paths::Paths;
+use beckon_protocol::settings;
+use serde_json::json;
+
+use super::link;
+use crate::output::{say, say_json};
+
+pub fn run(paths: &Paths, is_json: bool, since: Option<&str>) -> Result<()> {
+    let (hub, last_ms) = (super::connect(paths)?, since.map(super::milliseconds_in).transpose()?);
+    let Response::Summaries { since, mut sessions } = hub.call(Call::Summaries { last_ms })? else {
+        return Err(Error::Unexpected.into());
+    };
+    let links = link::states(&hub, &settings::load(&paths.settings_file()).unwrap_or_default())?;
+    let remote = Errand::Summaries { last_ms: (now_ms() as u64).saturating_sub(since) };
+    if !links.is_empty()
+        && let Response::Summaries { sessions: more, .. } = super::ask_companion(&hub, &remote)?
+    {
+        sessions.extend(more);
+    }
+    sessions.sort_by_key(Summary::rank);
+    let missing: Vec<&String> = links.iter().filter(|state| !link::is_up(state)).collect();
+    if is_json {
+        return say_json(&json!({"since": since, "sessions": sessions, "unreachable": missing}));
+    }
+    let moment =
+        Calendar::local().moment(since as i64).replace("Today", "today").replace("Yesterday", "yesterday");
+    say(if sessions.is_empty() {
+        format!("No agent has worked since {moment}.")
+    } else {
+        format!("Since {moment}:")
+    });
+    sessions.iter().flat_map(Summary::lines).for_each(say);
+    missing.into_iter().for_each(say);
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! An XDG autostart entry, which runs with the desktop's own display and ssh-agent.
+
+use std::path::{Path, PathBuf};
+
+use beckon_protocol::paths::{HOME_VARIABLE, Paths};
+
+pub fn login_file(paths: &Paths) -> PathBuf {
+    let moved = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    moved.unwrap_or_else(|| paths.home.join(".config")).join("autostart/beckon.desktop")
+}
+
+pub fn login_entry(program: &str, beckon_home: Option<&Path>) -> String {
+    let quoted = |word: &str| {
+        let escaped =
+            word.replace('\\', r"\\\\").replace('"', r#"\\""#).replace('`', r"\\`").replace('$', r"\\$");
+        format!("\"{}\"", escaped.replace('%', "%%"))
+    };
+    let variable = beckon_home
+        .map(|folder| format!("env {} ", quoted(&format!("{HOME_VARIABLE}={}", folder.display()))));
+    let command = format!("{}{} status", variable.unwrap_or_default(), quoted(program));
+    format!("[Desktop Entry]\nType=Application\nName=Beckon\nExec={command}\nNoDisplay=true\n")
+}
