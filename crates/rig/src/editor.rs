@@ -35,6 +35,7 @@ impl Editor {
             let mut command = scratch.command(programs.join("code-server"));
             command.env("PATH", format!("{}:{}:/usr/bin:/bin", scratch.bin().display(), programs.display()));
             command.env("EXTENSIONS_GALLERY", "{}").env("SHELL", "/bin/sh").arg("--user-data-dir").arg(&data);
+            command.arg("--extensions-dir").arg(data.join("extensions"));
             command
         };
         Running::start(server().arg("--install-extension").arg(installed_program("BECKON_TEST_VSIX")))
@@ -114,7 +115,8 @@ impl EditorWindow {
     /// A driven page always believes that it has focus.
     #[track_caller]
     pub fn set_focus(&self, has_focus: bool) {
-        let event = if has_focus { "focus" } else { "blur" };
-        self.page.run(&format!("document.hasFocus = () => {has_focus}; dispatchEvent(new Event('{event}'))"));
+        self.page.run(&format!(
+            "document.hasFocus = () => {has_focus}; document.dispatchEvent(new Event('visibilitychange'))"
+        ));
     }
 }

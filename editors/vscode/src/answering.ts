@@ -6,7 +6,7 @@ import type { Hub } from "./hub";
 import type { ChoiceView, DecisionView, EditorEvent, Pick, Step, StepView, Verdict } from "./types";
 import { attempt, inert } from "./words";
 
-/** The design's half second: a key or click that was aimed at something else must not land on this. */
+/** A key or click that was aimed at something else must not land on this. */
 const GUARD_MS = 500;
 const CONFIRMING_WORD = "allow";
 
@@ -104,7 +104,7 @@ export class Answering {
       {
         label: "$(diff) Show details",
         detail: decision.preview ? inert(decision.preview) : undefined,
-        act: () => this.evidence.show(decision).then(() => this.open(decision.id)),
+        act: () => this.evidence.show(decision),
       },
       {
         label: "$(arrow-right) Go to the agent",

@@ -44,9 +44,9 @@ export function registerCommands(parts: Parts): vscode.Disposable {
       if (picked) await tell(...picked.words);
     },
     settings: () => changeSetting(beckon),
-    next: (row?: Row) => answering.open(row?.decision),
-    allow: (row?: Row) => answering.choose("allow", row?.decision),
-    deny: (row?: Row) => answering.choose("deny", row?.decision),
+    next: (from?: Source) => answering.open(decisionOf(from)),
+    allow: (from?: Source) => answering.choose("allow", decisionOf(from)),
+    deny: (from?: Source) => answering.choose("deny", decisionOf(from)),
     details: (row?: Row) => {
       const decision = row?.decision ? hub.decision(row.decision) : hub.decisions[0];
       return decision && evidence.show(decision);
@@ -56,6 +56,13 @@ export function registerCommands(parts: Parts): vscode.Disposable {
   const register = ([name, act]: [string, (argument: never) => unknown]) =>
     vscode.commands.registerCommand(`beckon.${name}`, (argument) => attempt(() => act(argument as never)));
   return vscode.Disposable.from(...Object.entries(commands).map(register));
+}
+
+/** A row of the side view, or the editor that shows a decision's details. */
+type Source = Row | vscode.Uri;
+
+function decisionOf(from?: Source) {
+  return from instanceof vscode.Uri ? from.authority : from?.decision;
 }
 
 async function showAll({ hub, answering }: Parts) {

@@ -1,5 +1,6 @@
 //! `beckon setup` and `beckon remove`.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -13,8 +14,11 @@ use crate::output::{confirm, is_interactive, say};
 pub fn install(paths: &Paths, arguments: &SetupArgs) -> Result<ExitCode> {
     let program = setup::own_program().context("Could not find this program's own file")?;
     let found = chosen(arguments)?.into_iter().map(|agent| (agent, setup::find_agent(agent)));
-    let agents: Vec<_> =
-        found.filter(|(_, installed)| installed.is_some() || arguments.agent.is_some()).collect();
+    // An editor's own copy is on no PATH, but it has a settings folder.
+    let has_settings = |agent: &dyn Agent| agent.hook_file(None).path.parent().is_some_and(Path::is_dir);
+    let agents: Vec<_> = found
+        .filter(|(agent, installed)| installed.is_some() || arguments.agent.is_some() || has_settings(*agent))
+        .collect();
     if agents.is_empty() {
         bail!(
             "No agent is on the PATH. Install one, or name it: `beckon setup claude`. Beckon knows {}.",

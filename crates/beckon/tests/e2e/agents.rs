@@ -159,7 +159,7 @@ fn holds_a_chat(agent: Agent) {
     }
     chat.wait_for_text("Both there.");
     assert_eq!(scratch.wait_for_state("finished")["summary"], "Edited 1 file and ran 1 command.");
-    chat.write(format!("{}\n", model.script([vec![Step::bash("mkdir denied")]])));
+    chat.write(format!("{}\n", model.script([vec![Step::bash("make denied")]])));
     scratch.answer(&scratch.wait_for_decision(), &["deny", "--message", "Use the makefile"]);
     model.wait_to_hear("Use the makefile");
     chat.finish().ok();
@@ -217,9 +217,10 @@ fn codex_takes_answers_and_prompts_from_the_phone_and_is_rejoined() {
     scratch.tool(&["codex", "app-server", "daemon", "restart"]);
     // With no hook to say that it is back.
     scratch.ok(&["remove", "codex", "--yes"]);
-    claude::send_prompt(&Agent::Codex.start(&scratch), "hello");
-    phone.click("All sessions");
-    scratch.wait_for_status("a new session", |status| status["sessions"][0]["agent"].as_str().map(drop));
+    let terminal = Agent::Codex.start(&scratch);
+    claude::send_prompt(&terminal, &model.script([vec![Step::bash("touch later")]]));
+    scratch.answer(&scratch.wait_for_decision(), &["allow"]);
+    wait_for_file(&scratch, "later");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn change_hooks(window: &EditorWindow, command: &str, bell: &str) {
     window.run_command(command);
     window.wait_for_list("Global");
     window.page.press(ENTER);
-    window.page.wait_for_text("The change to");
+    window.page.wait_for_text("The Output panel shows the change");
     window.page.click("Make the Change");
     window.wait_for_item("hooks", bell);
 }
@@ -49,7 +49,7 @@ fn from_setup_to_removal_with_claude_in_the_terminal() {
     wait_until("the terminal", || {
         window.page.run("return document.activeElement.closest('.xterm')?.querySelector('.xterm-rows').innerText.trim()").as_str().is_some_and(|text| !text.is_empty())
     });
-    window.page.press(&format!("claude {}{ENTER}", model.script(script)));
+    window.page.press(&format!("{} {}{ENTER}", scratch.bin().join("claude").display(), model.script(script)));
     window.wait_for_item("status", "Claude: Needs You");
     wait_for_log(&scratch, "no alert, since the user is looking at its window");
     pause_like_a_person();
@@ -62,9 +62,10 @@ fn from_setup_to_removal_with_claude_in_the_terminal() {
     window.wait_for_list("Show details");
     window.page.press(ENTER);
     window.page.wait_for_text("cart.js (proposed)");
-    window.wait_for_list("Show details");
+    window.page.wait_for_text("export let total");
+    pause_like_a_person();
     window.page.screenshot("editor");
-    window.pick("Allow");
+    window.page.click("Allow");
 
     window.page.wait_for_text("High risk. Deletes");
     assert!(!window.page.text().contains("(proposed)"));

@@ -108,7 +108,7 @@ fn a_plain_claude_session_is_answered_or_wins_the_race_itself() {
     phone.type_into("fieldset:last-of-type > input:not([hidden])", "Mail");
     phone.click("Answer");
     assert!(model.wait_for_tool_result("Postgres").to_string().contains("Auth, Mail"));
-    tap(&phone, "Finished", "Scripted title");
+    tap(&phone, "Finished", "Claude");
     phone.wait_for_text("All done <b>x</b>\n\nSecond part");
     phone.wait_for_text("beckon chat --resume claude:");
 }

@@ -46,18 +46,21 @@ fn what_runs_without_asking_is_counted_and_a_critical_action_alerts_as_it_starts
 
 #[test]
 fn what_auto_mode_refuses_is_reported_with_its_reason() {
-    for command in [
-        &["claude", "-p", "--permission-mode", "auto"][..],
-        &["beckon", "chat", "--silent", "--mode", "auto"],
+    // The scripted service cannot run auto mode's check, which fails a chat's turn as well.
+    for (command, ending) in [
+        (&["claude", "-p", "--permission-mode", "auto"][..], "finished"),
+        (&["beckon", "chat", "--silent", "--mode", "auto"], "failed"),
     ] {
         let (scratch, model) = with_claude();
         scratch.add_script("beckon", &format!(r#"exec '{}' "$@""#, scratch.binary().display()));
         let mut events = scratch.watch();
-        scratch.tool(
-            &[command, &[&model.script([vec![Step::bash("curl -X POST https://shop.test/orders")]])]]
-                .concat(),
-        );
-        let said = events.wait_for("finished")["words"]["sentence"].to_string();
+        scratch
+            .spawn(
+                &[command, &[&model.script([vec![Step::bash("curl -X POST https://shop.test/orders")]])]]
+                    .concat(),
+            )
+            .finish();
+        let said = events.wait_for(ending)["session"]["summary"].to_string();
         assert!(
             said.contains("Auto mode refused 1 action: Sends") && said.contains("Its reason: Classifier"),
             "{said}"
