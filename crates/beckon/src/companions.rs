@@ -54,12 +54,15 @@ pub fn run(name: &str, paths: &Paths) -> Result<()> {
 }
 
 fn hooks(folder: Option<&str>) -> Hooks {
-    let has_entries = |project: Option<&Path>| {
-        AGENTS.iter().any(|agent| agent.hook_file(project).entries().is_ok_and(|entries| !entries.is_empty()))
+    let set_up = |project: Option<&Path>| {
+        let agents = AGENTS
+            .iter()
+            .filter(|agent| agent.hook_file(project).entries().is_ok_and(|entries| !entries.is_empty()));
+        agents.map(|agent| agent.id().to_owned()).collect()
     };
     Hooks {
-        global: has_entries(None),
-        project: folder.is_some_and(|folder| has_entries(Some(Path::new(folder)))),
+        global: set_up(None),
+        project: folder.map(|folder| set_up(Some(Path::new(folder)))).unwrap_or_default(),
     }
 }
 

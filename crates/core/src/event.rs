@@ -154,6 +154,7 @@ pub struct Resolution {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Notice {
+    pub alert: AlertId,
     pub session: Session,
     /// Of the riskiest action that ran without asking.
     pub tier: Option<Tier>,

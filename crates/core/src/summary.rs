@@ -89,7 +89,9 @@ impl Tally {
     }
 
     fn deeds(&self) -> Option<String> {
-        let deeds = [("edited", self.files_edited, "file"), ("ran", self.commands, "command")];
+        // Which files they were is not kept, so two turns may have edited the same.
+        let edited = if self.turns > 1 && self.files_edited > 1 { "edited up to" } else { "edited" };
+        let deeds = [(edited, self.files_edited, "file"), ("ran", self.commands, "command")];
         let done = deeds.into_iter().filter(|(_, count, _)| *count > 0);
         let done: Vec<_> =
             done.map(|(verb, count, noun)| format!("{verb} {}", counted(count, noun))).collect();
@@ -131,7 +133,7 @@ impl Summary {
                 .tally
                 .add(&tally);
         }
-        all.into_values().filter(|summary| summary.tally.turns > 0).collect()
+        all.into_values().filter(|summary| summary.tally != Tally::default()).collect()
     }
 
     pub(crate) fn empty(session: SessionId, agent: String, project: String) -> Summary {

@@ -7,6 +7,8 @@ use std::time::Duration;
 /// Keys and clicks are ignored for this long after what they would answer changes.
 pub const INPUT_GUARD: Duration = Duration::from_millis(500);
 
+pub const DAY_MS: u64 = 24 * 3600 * 1000;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Now {
     /// From any fixed start, on a clock that never jumps. Every deadline is in these terms.

@@ -16,6 +16,7 @@ pub enum Message {
     Hub(Incoming),
     Card(Input),
     /// The user clicked a notification, or closed it.
+    #[allow(dead_code, reason = "only Linux tells us")]
     Notification {
         alert: AlertId,
         clicked: bool,

@@ -68,11 +68,11 @@ pub struct Status {
     pub state: Option<SessionState>,
 }
 
-/// Where any agent has Beckon's hooks.
+/// The agents that have Beckon's hooks.
 #[derive(Serialize, TS)]
 pub struct Hooks {
-    pub global: bool,
-    pub project: bool,
+    pub global: Vec<String>,
+    pub project: Vec<String>,
 }
 
 /// A decision's details, in the form that the editor shows best.

@@ -5,6 +5,7 @@ use std::thread::JoinHandle;
 
 use beckon_core::ids::ClientId;
 use beckon_core::summary::{Summary, TurnRecord};
+use beckon_core::time::DAY_MS;
 use beckon_protocol::calendar::now_ms;
 use beckon_protocol::log;
 use beckon_protocol::messages::Response;
@@ -12,9 +13,6 @@ use beckon_protocol::paths::Paths;
 use beckon_store::Store;
 
 use crate::hub::{Hub, Inbox, Message};
-
-/// How far back a summary goes when nothing has seen the user leave.
-const DAY_MS: u64 = 24 * 3600 * 1000;
 
 #[derive(Default)]
 pub struct Ledger {
@@ -33,7 +31,9 @@ impl Hub {
 
     pub fn start_summary(&mut self, client: ClientId, id: u64, last_ms: Option<u64>) {
         let now = self.clock.now().unix_ms;
-        let since = last_ms.map(|last| now.saturating_sub(last)).or(self.board.user_left());
+        let since = last_ms
+            .map(|last| now.saturating_sub(last))
+            .or_else(|| self.board.take_absence(self.clock.now()));
         let since = since.unwrap_or(now.saturating_sub(DAY_MS));
         let job = Job::Summarise { client, id, since, open: self.board.summaries(since, now) };
         self.ledger.send(job, &self.paths, &self.inbox);
@@ -81,8 +81,11 @@ fn carry_out(jobs: impl Iterator<Item = Job>, paths: &Paths, inbox: &Inbox) {
                 let read = |store: &Store| {
                     store.turns_since(since as i64, now_ms()).map_err(|error| error.to_string())
                 };
-                let summarise =
-                    |stored| Response::Summaries { since, sessions: Summary::merge(open, stored) };
+                let summarise = |stored| Response::Summaries {
+                    since,
+                    sessions: Summary::merge(open, stored),
+                    unreachable: Vec::new(),
+                };
                 let _ = inbox.send(Message::Responded {
                     client,
                     id,

@@ -6,11 +6,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use beckon_core::alert::AlertKind;
+use beckon_core::alert::{Alert, AlertKind};
 use beckon_core::answer::{Answer, Pick, Step, Via};
 use beckon_core::decision::{Choice, Decision};
 use beckon_core::event::{Event, Notice};
-use beckon_core::ids::{DecisionId, SessionId};
+use beckon_core::ids::{AlertId, DecisionId, SessionId};
 use beckon_core::presence::Presence;
 use beckon_core::request::{Hold, Question, Relayed, Reply, Subject};
 use beckon_core::session::Session;
@@ -39,6 +39,8 @@ struct Bridge {
     /// When the oldest beat that has had no reply was sent, and the newest of all.
     unanswered: Option<Instant>,
     last_beat: Instant,
+    /// Notices on their way, each with the beat that follows it.
+    told: Vec<(u64, AlertId)>,
 }
 
 pub fn run(paths: &Paths) -> Result<()> {
@@ -57,7 +59,14 @@ pub fn run(paths: &Paths) -> Result<()> {
             .try_for_each(|input| sender.send(input).ok())
     });
     let now = Instant::now();
-    let mut bridge = Bridge { hub, began: now, waiting: HashMap::new(), unanswered: None, last_beat: now };
+    let mut bridge = Bridge {
+        hub,
+        began: now,
+        waiting: HashMap::new(),
+        unanswered: None,
+        last_beat: now,
+        told: Vec::new(),
+    };
     loop {
         let is_beating = !bridge.waiting.is_empty() || bridge.unanswered.is_some();
         if is_beating && bridge.last_beat.elapsed() >= BEAT_EVERY {
@@ -79,8 +88,14 @@ impl Bridge {
     fn on_event(&mut self, event: Event) -> Result<()> {
         match event {
             Event::Snapshot(board) => {
-                board.sessions.into_iter().try_for_each(describe)?;
-                board.decisions.into_iter().try_for_each(|decision| self.ask(decision))?;
+                board.sessions.iter().cloned().try_for_each(describe)?;
+                board.decisions.iter().cloned().try_for_each(|decision| self.ask(decision))?;
+                // What happened while there was no link, and nobody here has seen.
+                let is_unseen = |alert: &&Alert| {
+                    alert.decision.is_none()
+                        && board.session(&alert.session).is_some_and(|session| session.facts.host.is_none())
+                };
+                board.alerts.iter().filter(is_unseen).cloned().try_for_each(|alert| self.relay(alert))?;
                 send(&Up::Synced)
             }
             Event::Session { session } => describe(session),
@@ -118,7 +133,10 @@ impl Bridge {
                 .hub
                 .send(Call::Presence(Presence { focus: vec![(session, focus)], ..Presence::default() })),
             Down::GoTo(session) => self.hub.send(Call::GoTo(session)),
-            Down::Beat => {}
+            Down::Beat(heard) => {
+                let taken = self.told.extract_if(.., |(beat, _)| *beat <= heard);
+                taken.for_each(|(_, alert)| self.hub.send(Call::Dismiss(alert)));
+            }
             Down::Query(ticket, query) => {
                 let result = self.hub.call(match query {
                     Query::Details(decision) => Call::Details(decision),
@@ -147,10 +165,17 @@ impl Bridge {
         send(&Up::Relayed(session, Relayed::Asked { request, ratings }))
     }
 
-    fn tell(&mut self, kind: AlertKind, Notice { session, tier, words, .. }: Notice) -> Result<()> {
-        self.beat()?;
+    fn tell(&mut self, kind: AlertKind, Notice { alert, session, tier, words, .. }: Notice) -> Result<()> {
+        let alert = Alert { id: alert, session: session.facts.id, decision: None, kind, tier, words };
+        if session.facts.host.is_none() { self.relay(alert) } else { Ok(()) }
+    }
+
+    /// It stays on this board until the other has it.
+    fn relay(&mut self, Alert { id, session, kind, tier, words, .. }: Alert) -> Result<()> {
         let notice = Relayed::Notice { kind, tier, heading: words.heading, sentence: words.sentence };
-        send(&Up::Relayed(session.facts.id, notice))
+        send(&Up::Relayed(session, notice))?;
+        self.told.push((self.began.elapsed().as_millis() as u64, id));
+        self.beat()
     }
 
     fn beat(&mut self) -> Result<()> {

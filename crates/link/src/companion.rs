@@ -65,18 +65,24 @@ fn follow(links: &mut Links, wanted: Vec<Machine>, paths: &Paths, build: &Build)
 
 fn gather(links: &Links, errand: &Errand) -> Response {
     let Errand::Summaries { last_ms } = *errand else {
-        return Response::Text(ask_all(links, Input::State).collect::<Vec<_>>().join("\n"));
+        return Response::Text(ask_all(links, Input::State).flatten().collect::<Vec<_>>().join("\n"));
     };
     let query = |tell: Sender<_>| {
         Input::Query(Query::Summaries { last_ms }, Box::new(move |_, result| drop(tell.send(result))))
     };
-    let listed = |response| {
-        if let Ok(Response::Summaries { sessions, .. }) = response { sessions } else { Vec::new() }
-    };
-    Response::Summaries { since: 0, sessions: ask_all(links, query).flat_map(listed).collect() }
+    let (mut sessions, mut unreachable) = (Vec::new(), Vec::new());
+    for ((machine, _), response) in links.iter().zip(ask_all(links, query)) {
+        match response {
+            Some(Ok(Response::Summaries { sessions: more, .. })) => sessions.extend(more),
+            Some(Err(why)) => unreachable.push(format!("Nothing is known from {}. {why}", machine.name)),
+            _ => unreachable
+                .push(format!("Nothing is known from {}. It did not answer in time.", machine.name)),
+        }
+    }
+    Response::Summaries { since: 0, sessions, unreachable }
 }
 
-fn ask_all<T>(links: &Links, question: impl Fn(Sender<T>) -> Input) -> impl Iterator<Item = T> {
+fn ask_all<T>(links: &Links, question: impl Fn(Sender<T>) -> Input) -> impl Iterator<Item = Option<T>> {
     let ask = |(_, link): &(Machine, Sender<Input>)| {
         let (tell, told) = mpsc::channel();
         let _ = link.send(question(tell));
@@ -86,5 +92,5 @@ fn ask_all<T>(links: &Links, question: impl Fn(Sender<T>) -> Input) -> impl Iter
         (links.iter().map(ask).collect(), Instant::now() + PATIENCE);
     answers
         .into_iter()
-        .filter_map(move |told| told.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok())
+        .map(move |told| told.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok())
 }

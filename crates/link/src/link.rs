@@ -48,6 +48,8 @@ pub struct Link {
     pipe: Option<Pipe>,
     connection: u64,
     outage: Option<Outage>,
+    /// When the last outage ended. If the link drops again at once, that one goes on.
+    recovery: Option<(Instant, Outage)>,
     /// For the next try, or else by which the remote must have said something.
     deadline: Option<Instant>,
     beat: u64,
@@ -88,6 +90,7 @@ impl Link {
                 pipe,
                 connection,
                 outage,
+                recovery: None,
                 deadline,
                 beat,
                 sessions,
@@ -154,7 +157,9 @@ impl Link {
             self.report(session, AgentEvent::Relayed(state));
         }
         self.stale.clone_from(&self.sessions);
-        let outage = self.outage.get_or_insert_with(|| Outage::new(String::new()));
+        let relapse =
+            self.recovery.take().filter(|(since, _)| since.elapsed() < LOST_AFTER).map(|(_, outage)| outage);
+        let outage = self.outage.get_or_insert(relapse.unwrap_or_else(|| Outage::new(String::new())));
         if outage.why != why {
             log::write(&self.paths, "link", format!("{} is down: {why}", self.machine.name));
         }
@@ -204,7 +209,7 @@ impl Link {
             Up::Session(description) => self.describe(description),
             Up::Synced => {
                 std::mem::take(&mut self.stale).iter().for_each(|session| self.end(session));
-                self.outage = None;
+                self.recovery = self.outage.take().map(|outage| (Instant::now(), outage));
                 self.hub.send(Call::Link { host: self.machine.name.clone(), fault: None });
             }
             Up::Ended(session) => self.end(&session),
@@ -234,7 +239,7 @@ impl Link {
             }
             Up::Beat(beat) => {
                 self.beat = beat;
-                self.send(&Down::Beat);
+                self.send(&Down::Beat(beat));
             }
             Up::Response(ticket, result) => {
                 let cleaned =
@@ -311,9 +316,11 @@ impl Link {
             Response::Details(Details { format, text, stakes }) => {
                 Response::Details(Details { format, text: visible(&text), stakes: lines(&stakes) })
             }
-            Response::Summaries { since, sessions } => {
-                Response::Summaries { since, sessions: sessions.into_iter().map(summary).collect() }
-            }
+            Response::Summaries { since, sessions, .. } => Response::Summaries {
+                since,
+                sessions: sessions.into_iter().map(summary).collect(),
+                unreachable: Vec::new(),
+            },
             Response::Text(reply) => Response::Text(reply),
             _ => return Err(client::Error::Unexpected.to_string()),
         })

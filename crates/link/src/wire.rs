@@ -59,7 +59,8 @@ pub enum Down {
     },
     Whereabouts(SessionId, Focus),
     GoTo(SessionId),
-    Beat,
+    /// In reply to that one, and so to all that came before it.
+    Beat(u64),
     Query(u64, Query),
 }
 

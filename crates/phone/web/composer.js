@@ -2,7 +2,7 @@
 
 /** @import { SessionView } from "./types.js" */
 import { post } from "./api.js";
-import { toggleDictation } from "./dictation.js";
+import { stopDictation, toggleDictation } from "./dictation.js";
 import { attempt, button, find, make, tell } from "./dom.js";
 
 const UPLOAD_LIMIT = 100 * 2 ** 20;
@@ -29,8 +29,12 @@ let uploads = 0;
 
 text.oninput = () => edit({ text: text.value });
 find("attach", HTMLElement).onclick = () => files.click();
-find("dictate", HTMLElement).onclick = () =>
-  attempt(() => toggleDictation((heard) => edit({ text: `${draft.text} ${heard}`.trim() })));
+find("dictate", HTMLElement).onclick = () => {
+  const place = storageKey();
+  const add = (/** @type {string} */ heard) =>
+    keep({ ...stored(place), text: `${stored(place).text} ${heard}`.trim(), key: emptyDraft().key }, place);
+  void attempt(() => toggleDictation(add));
+};
 stop.onclick = () => attempt(() => post("interrupt", { session: session?.id }));
 files.onchange = () => {
   [...(files.files ?? [])].forEach((file) => attempt(() => upload(file)));
@@ -43,17 +47,19 @@ form.addEventListener("submit", (event) => {
 
 /** @param {SessionView | undefined} shown */
 export function showComposer(shown) {
-  const hasMoved = shown?.project !== session?.project || !session;
+  const left = storageKey();
   session = shown?.takes_prompts ? shown : undefined;
   form.hidden = !session;
   stop.hidden = !["working", "needs_you", "stuck"].includes(session?.state ?? "");
-  if (session && hasMoved) keep(JSON.parse(localStorage.getItem(storageKey()) ?? "null") ?? emptyDraft());
+  if (left === storageKey()) return;
+  stopDictation();
+  if (session) keep(stored(storageKey()));
 }
 
 async function submit() {
   if (uploads > 0) throw new Error("Wait for the attachments to finish.");
   if (!draft.text.trim() && draft.files.length === 0) return text.focus();
-  const sent = draft;
+  const [sent, place] = [draft, storageKey()];
   send.disabled = true;
   const prompt = {
     session: session?.id,
@@ -62,7 +68,7 @@ async function submit() {
     files: sent.files.map((file) => file.saved),
   };
   await post("prompt", prompt).finally(() => (send.disabled = false));
-  if (draft === sent) keep(emptyDraft());
+  if (stored(place).key === sent.key) keep(emptyDraft(), place);
   text.focus();
 }
 
@@ -102,8 +108,15 @@ function edit(change) {
   keep({ ...draft, ...change, key: emptyDraft().key });
 }
 
-/** @param {Draft} next */
-function keep(next) {
+/** @param {string} place @returns {Draft} */
+function stored(place) {
+  return JSON.parse(localStorage.getItem(place) ?? "null") ?? emptyDraft();
+}
+
+/** The user may have left `place` since they began. @param {Draft} next */
+function keep(next, place = storageKey()) {
+  localStorage.setItem(place, JSON.stringify(next));
+  if (place !== storageKey()) return;
   draft = next;
   if (text.value !== draft.text) text.value = draft.text;
   text.style.height = "auto";
@@ -114,7 +127,6 @@ function keep(next) {
       attachment(file.name, null, () => edit({ files: draft.files.filter((other) => other !== file) })),
     ),
   );
-  localStorage.setItem(storageKey(), JSON.stringify(draft));
 }
 
 /** @returns {Draft} */

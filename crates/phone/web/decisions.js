@@ -54,6 +54,8 @@ export function showDecisions(decisions) {
       continue;
     }
     section.append(card);
+    // Below an open conversation it would be off the screen.
+    if (cards.size === 1) card.scrollIntoView({ block: "nearest" });
     announce(decision.line);
     speak(decision.line);
     attend(decision.id);

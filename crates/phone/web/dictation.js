@@ -36,6 +36,10 @@ export async function toggleDictation(take) {
   tell("Listening. Tap again to finish.");
 }
 
+export function stopDictation() {
+  recorder?.stop();
+}
+
 async function hasModel() {
   /** @type {string} */
   const missing = await call("model");

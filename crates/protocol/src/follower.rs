@@ -10,6 +10,8 @@ use crate::paths::Paths;
 use crate::version::Build;
 
 const RETRY: Duration = Duration::from_millis(250);
+/// Nothing can tell us that a stopped hub is back, so we look, ever less often.
+const LONGEST_RETRY: Duration = Duration::from_secs(5);
 
 /// What to do once the user has stopped the hub. A crashed one is always started again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,7 +74,7 @@ fn reconnect(
     for stopped in closings {
         let start =
             if stopped && after_stop == AfterStop::WaitForIt { Start::Never } else { Start::IfNeeded };
-        loop {
+        for tries in 1.. {
             let Some(current) = current.upgrade() else { return };
             if let Ok(client) = open(start) {
                 *lock(&current) = client.clone();
@@ -80,7 +82,7 @@ fn reconnect(
                 break;
             }
             drop(current);
-            std::thread::sleep(RETRY);
+            std::thread::sleep(LONGEST_RETRY.min(RETRY * (1 + tries / 8)));
         }
     }
 }

@@ -169,6 +169,8 @@ pub enum Response {
     Summaries {
         since: u64,
         sessions: Vec<Summary>,
+        /// A line for each linked machine that is left out.
+        unreachable: Vec<String>,
     },
 }
 

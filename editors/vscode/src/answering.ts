@@ -10,6 +10,15 @@ import { attempt, inert } from "./words";
 const GUARD_MS = 500;
 const CONFIRMING_WORD = "allow";
 
+const DECLINE: ChoiceView = {
+  id: "deny",
+  label: "Decline",
+  role: "deny",
+  description: null,
+  needs_confirmation: false,
+  text_prompt: null,
+};
+
 type Item = vscode.QuickPickItem & { choice?: ChoiceView; act?: () => unknown };
 
 export class Answering {
@@ -27,12 +36,15 @@ export class Answering {
     hub.onEvent((event) => attempt(() => this.onEvent(event)));
   }
 
-  /** From a button that names its decision, or a key that can only mean this window's one decision. */
-  async choose(choice: "allow" | "deny", named?: string) {
+  /** From a button that names its decision, or a key: that means the one on show, or else this window's only one. */
+  async choose(choice: "allow" | "deny", named = this.evidence.shown) {
     const own = this.hub.decisions.filter((decision) => this.hub.state?.own.includes(decision.session));
     const decision = named ? this.hub.decision(named) : own.length === 1 ? own[0] : undefined;
     if (Date.now() < this.guardedUntil) return;
-    const found = decision?.steps[0]?.choices.find((offered) => offered.id === choice);
+    const isDeclining = choice === "deny" && decision?.kind === "question" && decision.steps.length > 0;
+    const found = isDeclining
+      ? DECLINE
+      : decision?.steps[0]?.choices.find((offered) => offered.id === choice);
     if (!decision || !found) return this.open(named);
     await this.withDecision(decision, async (token) => {
       const pick = await pickOf([found], token);
@@ -111,6 +123,7 @@ export class Answering {
         act: () => this.hub.send({ call: "go_to", session: decision.session }),
       },
     ];
+    if (step?.question) others.push({ label: DECLINE.label, act: () => this.choose("deny", decision.id) });
     const picked = step?.multi_select
       ? await vscode.window.showQuickPick(choices, { ...options, canPickMany: true }, token)
       : [await vscode.window.showQuickPick(others.toSpliced(1, 0, ...choices), options, token)];

@@ -42,7 +42,16 @@ export class EvidenceViewer implements vscode.Disposable {
       const page = vscode.window.createWebviewPanel(SCHEME, decision.heading, vscode.ViewColumn.Active);
       page.webview.html = `<!doctype html><html lang="en">${POLICY}${evidence.html}</html>`;
       this.pages.set(decision.id, page);
+      page.onDidDispose(() => this.pages.delete(decision.id));
     }
+  }
+
+  /** The decision whose details are in front. */
+  get shown() {
+    const address = vscode.window.activeTextEditor?.document.uri;
+    return address?.scheme === SCHEME
+      ? address.authority
+      : [...this.pages].find(([, page]) => page.active)?.[0];
   }
 
   dispose() {

@@ -16,7 +16,10 @@ export function activate(context: vscode.ExtensionContext) {
   const hub = new Hub(beckon);
   const evidence = new EvidenceViewer(hub);
   const answering = new Answering(hub, evidence);
-  const integration = new Integration(beckon, hub, context.globalState);
+  const integration = new Integration(beckon, hub, {
+    global: context.globalState,
+    project: context.workspaceState,
+  });
   context.subscriptions.push(
     hub,
     evidence,

@@ -8,7 +8,7 @@ import { inert } from "./words";
 
 type Scope = keyof Hooks;
 const SCOPES: Scope[] = ["global", "project"];
-const TURNED_OFF = "scopesTurnedOff";
+const TURNED_OFF = "agentsTurnedOff";
 
 export class Integration implements vscode.Disposable {
   private readonly bell = vscode.window.createStatusBarItem("hooks", vscode.StatusBarAlignment.Left, 0);
@@ -17,11 +17,11 @@ export class Integration implements vscode.Disposable {
   constructor(
     private readonly beckon: Beckon,
     private readonly hub: Hub,
-    private readonly memory: vscode.Memento,
+    private readonly memory: Record<Scope, vscode.Memento>,
   ) {
     this.bell.name = "Beckon's Hooks";
     this.bell.command = "beckon.toggleHooks";
-    const refresh = () => void this.scopesInUse().catch(() => {});
+    const refresh = () => void this.hooks().catch(() => {});
     hub.onConnect(refresh);
     // They may have been changed from a terminal, or another window.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh());
@@ -36,12 +36,12 @@ export class Integration implements vscode.Disposable {
     ];
     const scope = (await vscode.window.showQuickPick(items, { placeHolder: "Whose settings?" }))?.scope;
     if (!scope) return;
-    const change = await this.run(verb, scope, "--dry-run");
+    const change = await this.run(scope, verb, "--dry-run");
     this.log(change.replaceAll("Nothing was changed.\n", ""));
-    if (!change.includes("The change to")) return void vscode.window.showInformationMessage(inert(change));
+    if (!change.includes("The change to")) return;
     const question = "The Output panel shows the change to your agents' settings. Make it?";
     if (!(await vscode.window.showInformationMessage(question, "Make the Change"))) return;
-    const outcome = await this.run(verb, scope, "--yes");
+    const outcome = await this.run(scope, verb, "--yes");
     this.log(outcome);
     const results = outcome.split("\n").filter((line) => /is set up|are out of|does not trust/.test(line));
     void vscode.window.showInformationMessage(inert(results.join(" ")));
@@ -49,11 +49,15 @@ export class Integration implements vscode.Disposable {
 
   /** Only what the bell took out is put back without showing the change. */
   async toggle() {
-    const [inUse, turnedOff] = [await this.scopesInUse(), this.memory.get<Scope[]>(TURNED_OFF)];
-    if (inUse.length === 0 && !turnedOff) return this.change("setup");
-    await this.memory.update(TURNED_OFF, inUse.length ? inUse : undefined);
-    for (const scope of inUse.length ? inUse : (turnedOff ?? [])) {
-      await this.run(inUse.length ? "remove" : "setup", scope, "--yes");
+    const hooks = await this.hooks();
+    const isOn = SCOPES.some((scope) => hooks[scope].length > 0);
+    const agentsOf = (scope: Scope) =>
+      isOn ? hooks[scope] : this.memory[scope].get<string[]>(TURNED_OFF, []);
+    if (SCOPES.every((scope) => agentsOf(scope).length === 0)) return this.change("setup");
+    for (const scope of SCOPES) {
+      const agents = agentsOf(scope);
+      await this.memory[scope].update(TURNED_OFF, isOn ? agents : undefined);
+      for (const agent of agents) await this.run(scope, isOn ? "remove" : "setup", agent, "--yes");
     }
   }
 
@@ -62,29 +66,30 @@ export class Integration implements vscode.Disposable {
     this.output?.dispose();
   }
 
-  private async run(verb: string, scope: Scope, flag: string) {
-    try {
-      return await this.beckon.run(verb, flag, ...(scope === "project" ? ["--project"] : []));
-    } catch (error) {
-      // With the block to paste by hand.
-      if (error instanceof Error) this.log(`${error.message}\n${error.cause}`);
-      throw error;
-    } finally {
-      this.scopesInUse().catch(() => {});
-    }
+  /** One agent's broken file does not stop the others. What is printed then has the block to paste by hand. */
+  private async run(scope: Scope, ...words: string[]) {
+    const printed = await this.beckon
+      .run(...words, ...(scope === "project" ? ["--project"] : []))
+      .catch((error: Error) => {
+        void vscode.window.showErrorMessage(inert(error.message));
+        this.log(`${error.message}\n${error.cause}`);
+        return String(error.cause);
+      });
+    this.hooks().catch(() => {});
+    return printed;
   }
 
-  private async scopesInUse() {
+  private async hooks() {
     const hooks = await this.hub.call<Hooks>({ call: "hooks", folder: projectFolder() ?? null });
-    const inUse = SCOPES.filter((scope) => hooks[scope]);
-    const label = inUse.length
+    const isOn = SCOPES.some((scope) => hooks[scope].length > 0);
+    const label = isOn
       ? "Beckon's hooks are on. Click to turn them off."
       : "Beckon's hooks are off. Click to turn them on.";
-    this.bell.text = inUse.length ? "$(bell)" : "$(bell-slash)";
+    this.bell.text = isOn ? "$(bell)" : "$(bell-slash)";
     this.bell.tooltip = label;
     this.bell.accessibilityInformation = { label, role: "button" };
     this.bell.show();
-    return inUse;
+    return hooks;
   }
 
   private log(text: string) {

@@ -85,7 +85,7 @@ export type EditorCall = { "call": "window", window: EditorWindow, } | { "call":
 export type EditorEvent = { "event": "board", board: BoardView, own: Array<SessionId>, status: Status, } | { "event": "offline" } | { "event": "alert", session: SessionId, decision: DecisionId | null, line: string, is_urgent: boolean, } | { "event": "confirming", decision: DecisionId, choice: string, words: string, } | { "event": "reveal", terminal: number | null, title: string | null, } | { "event": "response", id: number, result: { Ok: unknown } | { Err: string }, };
 export type EditorRequest = { id: number, call: EditorCall, };
 export type Evidence = { "form": "text", text: string, language: string, } | { "form": "comparison", name: string, before: string, after: string, } | { "form": "page", html: string, };
-export type Hooks = { global: boolean, project: boolean, };
+export type Hooks = { global: Array<string>, project: Array<string>, };
 export type Status = { text: string, 
 /**
  * For a screen reader.

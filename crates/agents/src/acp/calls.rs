@@ -50,8 +50,8 @@ impl Calls {
         let action = self.action(&call);
         let has_grant = self.is_geminis
             && items(&request["options"]).iter().any(|option| option["optionId"] == GEMINIS_GRANT);
-        let offer = |grant| Offer { id: "always".to_owned(), grants: vec![grant], lasts: Lasts::ThisSession };
-        let offers = grant(&action).filter(|_| has_grant).map(offer).into_iter().collect();
+        let offer = |grants| Offer { id: "always".to_owned(), grants, lasts: Lasts::ThisSession };
+        let offers = grants(&action).filter(|_| has_grant).map(offer).into_iter().collect();
         out.ask(name(&call), Subject::Permission { action, offers }, &self.cwd(&call), false)
     }
 
@@ -86,7 +86,9 @@ impl Calls {
                 }
             }),
             ("read", _, [only]) => field(only, "path").map(|path| Action::Read { path }),
-            ("fetch", ..) => field(&call["rawInput"], "url").map(|url| Action::Fetch { url }),
+            ("fetch", ..) => field(&call["rawInput"], "url")
+                .or_else(|| only_address(text(&call["title"])).filter(|_| self.is_geminis))
+                .map(|url| Action::Fetch { url }),
             _ => None,
         };
         let own_name = text(&call["toolCallId"]).split_once("__").filter(|_| self.is_geminis);
@@ -104,19 +106,28 @@ impl Calls {
     }
 }
 
+/// Gemini cuts a long title short, which could hide a second address.
+fn only_address(title: &str) -> Option<String> {
+    let addresses: Vec<&str> = title.split([' ', '"']).filter(|word| word.contains("://")).collect();
+    (addresses.len() == 1 && !title.contains("...")).then(|| addresses[0].to_owned())
+}
+
 fn name(call: &Value) -> String {
     beckon_core::text::capitalised(call["kind"].as_str().unwrap_or("other"))
 }
 
 /// Gemini grants each program that a command names, so only a command that plainly names one has an offer.
-fn grant(action: &Action) -> Option<Grant> {
+fn grants(action: &Action) -> Option<Vec<Grant>> {
     match action {
-        Action::Write { .. } | Action::Edit { .. } => Some(Grant::ProjectEdits),
+        // This one turns on a mode, which fetches without asking too.
+        Action::Write { .. } | Action::Edit { .. } => {
+            Some(vec![Grant::ProjectEdits, Grant::Fetches { domain: None }])
+        }
         Action::Shell { command }
             if command.chars().all(|letter| letter.is_alphanumeric() || " -_./:".contains(letter)) =>
         {
             let program = command.split_whitespace().next().filter(|program| !program.contains('/'))?;
-            Some(Grant::Commands { pattern: format!("{program} *") })
+            Some(vec![Grant::Commands { pattern: format!("{program} *") }])
         }
         _ => None,
     }

@@ -147,6 +147,9 @@ impl Driver for Client {
                 out.send(json!({"jsonrpc": "2.0", "id": message["id"], "error": error}));
             }
             _ if !self.is_in_turn => {}
+            (_, "agent_message_chunk")
+                if self.calls.is_geminis
+                    && text(&update["content"]["text"]).starts_with("[MODE_UPDATE] ") => {}
             (_, "agent_message_chunk") => out.emit(Event::Text(text(&update["content"]["text"]).to_owned())),
             (_, "tool_call" | "tool_call_update") => self.calls.update(update, out),
             _ => {}

@@ -49,7 +49,7 @@ pub fn handle(payload: &[u8], hub: &Reporter) -> Result<Option<String>, String> 
     let has = |words: &[&str]| arguments.iter().any(|argument| words.contains(&argument.as_str()));
     let is_daemon = has(&["--managed-daemon", "unix://"]) && has(&["app-server"]);
     if payload.hook_event_name == "PermissionRequest"
-        && (has(&["exec", "e", "review"]) || has_reviewer(&payload))
+        && (matches!(super::subcommand(&arguments), "exec" | "e" | "review") || has_reviewer(&payload))
     {
         return Err("Codex will not ask a person".to_owned());
     }
@@ -93,6 +93,9 @@ pub fn read_sign(record: &Value) -> Option<Sign> {
         "task_complete" => {
             event["error"]["message"].as_str().map(|message| Sign::Failed(error_words(message)))
         }
+        "function_call_output" if text(&event["output"]).starts_with("request_user_input is ") => {
+            Some(Sign::Refused)
+        }
         "turn_aborted" => Some(Sign::Interrupted),
         _ => None,
     }
@@ -122,7 +125,7 @@ fn happening(payload: &Payload, hold: Hold) -> Option<Happening> {
         }
         "PostModelRequest" if payload.status.as_deref() == Some("failed") => Happening::Retrying,
         "Stop" => Happening::Stopped {
-            reply: Some(bounded(payload.last_assistant_message.as_deref().unwrap_or_default())),
+            reply: bounded(payload.last_assistant_message.as_deref().unwrap_or_default()),
         },
         "Interrupt" => Happening::Interrupted,
         "SessionEnd" => Happening::Ended,

@@ -76,6 +76,14 @@ fn home() -> PathBuf {
     moved.unwrap_or_else(|| std::env::home_dir().unwrap_or_default().join(".codex"))
 }
 
+/// The first of its arguments that is neither an option nor an option's value. It may be a prompt instead.
+fn subcommand(arguments: &[String]) -> &str {
+    const VALUED: &str = "-c --config -C --cd -p --profile -m --model -s --sandbox -a --ask-for-approval -i --image --add-dir --enable --disable";
+    let is_operand =
+        |pair: &&[String]| !pair[1].starts_with('-') && VALUED.split(' ').all(|option| option != pair[0]);
+    arguments.windows(2).find(is_operand).map_or("", |pair| &pair[1])
+}
+
 fn daemon_socket() -> PathBuf {
     home().join("app-server-control/app-server-control.sock")
 }

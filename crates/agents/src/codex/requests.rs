@@ -23,7 +23,10 @@ pub fn subject(request: &Value, item: Option<&Action>) -> Option<(&'static str, 
     };
     let once = |tool| permission(unknown_tool(tool, about), Vec::new(), Lasts::ThisSession);
     Some(match text(&request["method"]) {
-        COMMAND if !about["networkApprovalContext"].is_null() => ("Network", once("network_access")),
+        COMMAND if about["command"].is_null() => {
+            let url = format!("https://{}", about["networkApprovalContext"]["host"].as_str()?);
+            ("Network", permission(Action::Fetch { url }, Vec::new(), Lasts::ThisSession))
+        }
         COMMAND if about["kind"].as_str().is_some_and(|kind| kind != "command") => {
             ("Shell", once("terminal_input"))
         }
@@ -46,6 +49,10 @@ pub fn subject(request: &Value, item: Option<&Action>) -> Option<(&'static str, 
             ("Edit", permission(item?.clone(), grants, Lasts::ThisSession))
         }
         PERMISSIONS => ("Permissions", once("wider_sandbox")),
+        // It would be shown, spoken and stored as any answer is.
+        QUESTIONS if items(&about["questions"]).iter().any(|question| question["isSecret"] == true) => {
+            return None;
+        }
         QUESTIONS => ("Question", Subject::Questions(questions(about)?)),
         FORM => ("Form", form(about).subject()),
         _ => return None,

@@ -13,6 +13,7 @@ use serde_json::Value;
 use crate::hook::{Reporter, bounded, unreadable};
 use crate::json::{field, items, questions, text, unknown_tool};
 use crate::plain::{Happening, Report};
+use crate::platform::native_shell;
 
 /// What Gemini reports as the reply of a turn that had none.
 const NO_REPLY: &str = "[no response text]";
@@ -97,9 +98,9 @@ fn happening(payload: &Payload) -> Option<Happening> {
             };
             Happening::Call(CallNews::Ended { id: id(), outcome })
         }
-        "AfterAgent" => Happening::Stopped {
-            reply: (payload.prompt_response != NO_REPLY).then(|| bounded(&payload.prompt_response)),
-        },
+        "AfterAgent" => {
+            Happening::StoppedSomehow { reply: bounded(&payload.prompt_response.replace(NO_REPLY, "")) }
+        }
         "SessionEnd" => Happening::Ended,
         _ => return None,
     })
@@ -109,7 +110,7 @@ fn subject(details: &Value) -> Option<Subject> {
     let named = |name| field(details, name);
     let action = || {
         Some(match text(&details["type"]) {
-            "exec" => shell(named("command")?),
+            "exec" => native_shell(named("command")?),
             "edit" => Action::Write { path: named("filePath")?, content: named("newContent")? },
             "mcp" => {
                 Action::Tool { server: named("serverName"), name: named("toolName")?, input: String::new() }
@@ -134,7 +135,7 @@ fn call_action(payload: &Payload) -> Action {
     let (tool, input) = (payload.tool_name.as_str(), &payload.tool_input);
     let path = || Some(Path::new(&payload.cwd).join(field(input, "file_path")?).display().to_string());
     let known = match tool {
-        "run_shell_command" => field(input, "command").map(shell),
+        "run_shell_command" => field(input, "command").map(native_shell),
         "write_file" | "replace" => path().map(|path| Action::Edit { path, replacements: Vec::new() }),
         "read_file" => path().map(|path| Action::Read { path }),
         "google_web_search" => field(input, "query").map(|query| Action::WebSearch { query }),
@@ -145,10 +146,6 @@ fn call_action(payload: &Payload) -> Action {
         }),
     };
     known.unwrap_or_else(|| unknown_tool(tool, input))
-}
-
-fn shell(command: String) -> Action {
-    crate::platform::native_shell(command)
 }
 
 /// Only Gemini sets the variable, so a script that tries the hook by hand does not count as an agent.

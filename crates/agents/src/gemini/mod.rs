@@ -10,7 +10,7 @@ use beckon_protocol::watcher::Watcher;
 use serde_json::Value;
 
 use crate::driver::{Drivable, Driver, Launch, Outbox, PastMessage, PastSession};
-use crate::hook::Reporter;
+use crate::hook::{Reporter, bounded};
 use crate::json::{error_words, items, text};
 use crate::plain::{Sessions, Sign};
 use crate::setup::{HookEvent, HookFile};
@@ -98,6 +98,9 @@ fn read_sign(record: &Value) -> Option<Sign> {
     };
     match (text(&record["type"]), text(&record["content"])) {
         ("info", "Request cancelled.") => Some(Sign::Interrupted),
+        ("gemini", said) if !said.trim().is_empty() && record["toolCalls"].is_null() => {
+            Some(Sign::Said(bounded(said)))
+        }
         ("error", message) if message.starts_with("[API Error") => Some(Sign::Failed(error_words(message))),
         _ => (has_call(&["cancelled"]) && !has_call(&["scheduled", "awaiting_approval"]))
             .then_some(Sign::Refused),

@@ -39,9 +39,12 @@ pub enum Happening {
     Call(CallNews),
     Asks(Request),
     Retrying,
-    /// With no reply, the transcript may be about to tell of a failure.
     Stopped {
-        reply: Option<String>,
+        reply: String,
+    },
+    /// As that, except that the transcript may be about to tell of a failure, and has the reply's last part.
+    StoppedSomehow {
+        reply: String,
     },
     Interrupted,
     Ended,
@@ -53,6 +56,7 @@ pub enum Sign {
     Refused,
     Interrupted,
     Failed(String),
+    Said(String),
 }
 
 pub struct Sessions {
@@ -74,7 +78,10 @@ impl Sessions {
         if report.happening == Happening::Ended && !self.sessions.contains_key(&id) {
             return;
         }
-        self.sessions.entry(id).or_insert_with(|| Session::new(facts, findings)).on_report(report, findings);
+        self.sessions
+            .entry(id)
+            .or_insert_with(|| Session::new(facts, self.read_sign, findings))
+            .on_report(report, findings);
         self.next_poll.get_or_insert(findings.now + POLL);
     }
 }
@@ -110,7 +117,7 @@ impl Watcher for Sessions {
     fn poll(&mut self, findings: &mut Findings) {
         if self.next_poll.take_if(|due| *due <= findings.now).is_some() {
             let working = self.sessions.values_mut().filter(|session| session.is_working());
-            let count = working.map(|session| session.look(self.read_sign, findings)).count();
+            let count = working.map(|session| session.look(findings)).count();
             self.next_poll = spread(findings.now, POLL, count);
         }
     }

@@ -17,15 +17,18 @@ use crate::hook::LEASE;
 use crate::transcript;
 
 const OPEN_CALLS_KEPT: usize = 256;
-/// How long after a turn with no reply its error may still be written.
-const ERROR_PATIENCE: Duration = Duration::from_millis(700);
+/// How long after a hook the transcript may still take it back.
+const TRANSCRIPT_PATIENCE: Duration = Duration::from_millis(400);
 
 pub struct Session {
     facts: SessionFacts,
     transcript: Option<PathBuf>,
     offset: u64,
     is_working: bool,
-    finishes: Option<Duration>,
+    read_sign: fn(&Value) -> Option<Sign>,
+    /// What a hook has told of, and when it counts unless something else happens first.
+    doubtful: Option<(Duration, Happening)>,
+    last_said: Option<String>,
     calls: VecDeque<Call>,
     asks: Vec<Ask>,
 }
@@ -45,10 +48,14 @@ struct Ask {
 }
 
 impl Session {
-    pub fn new(facts: SessionFacts, findings: &mut Findings) -> Session {
+    pub fn new(
+        facts: SessionFacts,
+        read_sign: fn(&Value) -> Option<Sign>,
+        findings: &mut Findings,
+    ) -> Session {
         findings.push(Finding::Session(facts.clone()));
-        let (transcript, offset, is_working, finishes, calls, asks) = Default::default();
-        Session { facts, transcript, offset, is_working, finishes, calls, asks }
+        let (transcript, offset, is_working, doubtful, last_said, calls, asks) = Default::default();
+        Session { facts, transcript, offset, is_working, read_sign, doubtful, last_said, calls, asks }
     }
 
     pub fn is_working(&self) -> bool {
@@ -65,34 +72,51 @@ impl Session {
             self.offset = report.transcript.as_deref().map_or(0, transcript::length);
             self.transcript = report.transcript;
         }
+        if let Some((due, Happening::StoppedSomehow { .. })) = &mut self.doubtful {
+            *due = findings.now;
+            self.look(findings);
+        }
+        self.doubtful = None;
         match report.happening {
+            // Codex reports a question even in a mode where it will not ask it.
+            doubtful @ (Happening::StoppedSomehow { .. }
+            | Happening::Asks(Request { subject: Subject::Questions(_), .. })) => {
+                (self.is_working, self.doubtful) =
+                    (true, Some((findings.now + TRANSCRIPT_PATIENCE, doubtful)))
+            }
             Happening::Started => {}
             Happening::Prompted => self.work(findings),
             Happening::Call(news) => self.on_call(news, findings),
             Happening::Asks(request) => self.ask(request, findings),
             Happening::Retrying => findings.event(&self.facts.id, AgentEvent::Retrying),
-            Happening::Stopped { reply: Some(reply) } => {
-                self.end_turn(AgentEvent::Finished { reply }, findings)
-            }
-            Happening::Stopped { reply: None } => {
-                (self.is_working, self.finishes) = (true, Some(findings.now + ERROR_PATIENCE))
-            }
+            Happening::Stopped { reply } => self.end_turn(AgentEvent::Finished { reply }, findings),
+
             Happening::Interrupted => self.end_turn(AgentEvent::Idle, findings),
             Happening::Ended => findings.event(&self.facts.id, AgentEvent::Ended),
         }
     }
 
-    pub fn look(&mut self, read_sign: fn(&Value) -> Option<Sign>, findings: &mut Findings) {
+    pub fn look(&mut self, findings: &mut Findings) {
+        let read_sign = self.read_sign;
         let news = self.transcript.as_ref().map(|path| transcript::news(path, &mut self.offset));
         for sign in transcript::records(&news.unwrap_or_default()).filter_map(|record| read_sign(&record)) {
             match sign {
-                Sign::Refused => self.withdraw(|_| true, Withdrawal::AnsweredInAgent, findings),
+                Sign::Refused => {
+                    self.doubtful.take_if(|(_, happening)| matches!(happening, Happening::Asks(_)));
+                    self.withdraw(|_| true, Withdrawal::AnsweredInAgent, findings)
+                }
+                Sign::Said(said) => self.last_said = Some(said),
                 Sign::Interrupted => self.end_turn(AgentEvent::Idle, findings),
                 Sign::Failed(cause) => self.end_turn(AgentEvent::Failed { cause }, findings),
             }
         }
-        if self.finishes.is_some_and(|due| due <= findings.now) {
-            self.end_turn(AgentEvent::Finished { reply: String::new() }, findings);
+        match self.doubtful.take_if(|(due, _)| *due <= findings.now) {
+            Some((_, Happening::StoppedSomehow { reply })) => {
+                let reply = self.last_said.take().unwrap_or(reply);
+                self.end_turn(AgentEvent::Finished { reply }, findings)
+            }
+            Some((_, Happening::Asks(request))) => self.ask(request, findings),
+            _ => {}
         }
         self.look_for_commands(findings);
         self.asks.iter().filter(|ask| ask.is_held).for_each(|ask| renew(&ask.id, findings));
@@ -129,8 +153,9 @@ impl Session {
     }
 
     fn ask(&mut self, mut request: Request, findings: &mut Findings) {
-        // The agent shows one prompt at a time.
-        self.withdraw(|ask| !ask.is_held, Withdrawal::AnsweredInAgent, findings);
+        if let (Subject::Dialog, Some(only), 1) = (&request.subject, self.calls.front(), self.calls.len()) {
+            request.subject = Subject::Permission { action: only.action.clone(), offers: Vec::new() };
+        }
         let action = if let Subject::Permission { action, .. } = &request.subject {
             Some(action.outline())
         } else {
@@ -143,6 +168,12 @@ impl Session {
             call: call.map(|call| call.id.clone()),
             is_held: request.hold != Hold::None,
         };
+        // One call can ask twice, and the second shows that the first was answered.
+        self.withdraw(
+            |earlier| ask.call.is_some() && earlier.call == ask.call,
+            Withdrawal::AnsweredInAgent,
+            findings,
+        );
         if ask.is_held {
             renew(&ask.id, findings);
         }
@@ -174,12 +205,12 @@ impl Session {
     }
 
     fn work(&mut self, findings: &mut Findings) {
-        (self.is_working, self.finishes) = (true, None);
+        self.is_working = true;
         findings.event(&self.facts.id, AgentEvent::Working);
     }
 
     fn end_turn(&mut self, ending: AgentEvent, findings: &mut Findings) {
-        (self.is_working, self.finishes) = (false, None);
+        (self.is_working, self.doubtful, self.last_said) = (false, None, None);
         self.withdraw(|_| true, Withdrawal::NoLongerWaiting, findings);
         for Call { id, .. } in self.calls.drain(..) {
             findings.event(

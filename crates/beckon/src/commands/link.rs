@@ -74,7 +74,7 @@ pub fn remove(paths: &Paths, name: Option<&str>) -> Result<()> {
 }
 
 /// A line for each link.
-pub fn states(hub: &Client, settings: &Settings) -> Result<Vec<String>> {
+fn states(hub: &Client, settings: &Settings) -> Result<Vec<String>> {
     if settings.links.machines.is_empty() {
         return Ok(Vec::new());
     }
@@ -86,12 +86,8 @@ pub fn checks(paths: &Paths, settings: &Settings) -> Vec<Check> {
     let states = super::connect(paths).and_then(|hub| states(&hub, settings)).unwrap_or_default();
     states
         .into_iter()
-        .map(|state| if is_up(&state) { Check::fine(state) } else { Check::fault(state) })
+        .map(|state| if state.ends_with(" is linked.") { Check::fine(state) } else { Check::fault(state) })
         .collect()
-}
-
-pub fn is_up(state: &str) -> bool {
-    state.ends_with(" is linked.")
 }
 
 fn save(hub: &Client, settings: &mut Settings, change: impl FnOnce(&mut Vec<Machine>)) -> Result<()> {

@@ -91,7 +91,14 @@ fn turn_on(paths: &Paths, arguments: &PairArgs) -> Result<Invitation> {
     changes
         .iter()
         .try_for_each(|(key, value)| value.iter().try_for_each(|value| hub.set_setting(key, value)))?;
-    let Response::Invitation(invitation) = super::ask_companion(&hub, &Errand::Pair)? else {
+    // A port that is taken must not cut off the phones that are paired.
+    let undo = |_: &anyhow::Error| {
+        let before =
+            [phone.url.clone(), phone.bind.clone(), phone.port.0.to_string(), phone.enabled.to_string()];
+        changes.iter().zip(before).for_each(|((key, _), value)| drop(hub.set_setting(key, &value)));
+    };
+    let Response::Invitation(invitation) = super::ask_companion(&hub, &Errand::Pair).inspect_err(undo)?
+    else {
         return Err(Error::Unexpected.into());
     };
     Ok(invitation)

@@ -10,25 +10,28 @@ use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
 use serde_json::json;
 
-use super::link;
 use crate::output::{say, say_json};
 
 pub fn run(paths: &Paths, is_json: bool, since: Option<&str>) -> Result<()> {
     let (hub, last_ms) = (super::connect(paths)?, since.map(super::milliseconds_in).transpose()?);
-    let Response::Summaries { since, mut sessions } = hub.call(Call::Summaries { last_ms })? else {
+    let Response::Summaries { since, mut sessions, mut unreachable } =
+        hub.call(Call::Summaries { last_ms })?
+    else {
         return Err(Error::Unexpected.into());
     };
-    let links = link::states(&hub, &settings::load(&paths.settings_file()).unwrap_or_default())?;
+    let links = settings::load(&paths.settings_file()).unwrap_or_default().links.machines;
     let remote = Errand::Summaries { last_ms: (now_ms() as u64).saturating_sub(since) };
     if !links.is_empty()
-        && let Response::Summaries { sessions: more, .. } = super::ask_companion(&hub, &remote)?
+        && let Response::Summaries { sessions: more, unreachable: missing, .. } =
+            super::ask_companion(&hub, &remote)?
     {
         sessions.extend(more);
+        unreachable = missing;
     }
     sessions.sort_by_key(Summary::rank);
-    let missing: Vec<&String> = links.iter().filter(|state| !link::is_up(state)).collect();
+
     if is_json {
-        return say_json(&json!({"since": since, "sessions": sessions, "unreachable": missing}));
+        return say_json(&json!({"since": since, "sessions": sessions, "unreachable": unreachable}));
     }
     let moment =
         Calendar::local().moment(since as i64).replace("Today", "today").replace("Yesterday", "yesterday");
@@ -38,6 +41,6 @@ pub fn run(paths: &Paths, is_json: bool, since: Option<&str>) -> Result<()> {
         format!("Since {moment}:")
     });
     sessions.iter().flat_map(Summary::lines).for_each(say);
-    missing.into_iter().for_each(say);
+    unreachable.iter().for_each(say);
     Ok(())
 }

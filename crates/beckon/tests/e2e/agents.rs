@@ -108,7 +108,8 @@ fn alerts_and_clears(agent: Agent) {
     agent.press_in_prompt(&terminal, "Escape");
     scratch.wait_for_state("idle");
 
-    claude::send_prompt(&terminal, &model.script([vec![Step::Fail(400)]]));
+    let look = vec![Step::say("Let me look."), Step::tool("NoSuchTool", json!({}))];
+    claude::send_prompt(&terminal, &model.script([look, vec![Step::Fail(400)]]));
     assert!(events.wait_for("failed")["summary"].to_string().contains("scripted failure"));
     claude::send_prompt(&terminal, &model.script([vec![questions()]]));
     assert_eq!(events.wait_for("asked")["decision"]["summary"], "Which database? Then 1 more question.");
@@ -154,7 +155,7 @@ fn holds_a_chat(agent: Agent) {
         [vec![Step::bash("touch made")], vec![write(&scratch, "note.txt")], vec![Step::say("Both there.")]];
     chat.write(format!("remember quince {}\n", model.script(script)));
     for (file, choice) in [("made", "allow"), ("note.txt", "3")] {
-        scratch.answer(&scratch.wait_for_decision(), &[choice]);
+        scratch.answer(&scratch.wait_for_decision(), &[choice, "--confirm"]);
         wait_for_file(&scratch, file);
     }
     chat.wait_for_text("Both there.");

@@ -65,7 +65,7 @@ fn from_setup_to_removal_with_claude_in_the_terminal() {
     window.page.wait_for_text("export let total");
     pause_like_a_person();
     window.page.screenshot("editor");
-    window.page.click("Allow");
+    window.page.run("document.querySelector('.editor-actions [aria-label^=Allow]').click()");
 
     window.page.wait_for_text("High risk. Deletes");
     assert!(!window.page.text().contains("(proposed)"));

@@ -150,3 +150,24 @@ fn any_pipe_will_do_and_what_comes_up_it_stays_text_and_in_its_place() {
     assert!(own.is_running() && local.wait_for_decision()["id"] == target["id"]);
     assert_eq!(std::fs::read_to_string(local.home().join("heard")).unwrap(), "");
 }
+
+#[test]
+fn machines_can_link_each_other_and_a_notice_waits_for_its_link() {
+    let (one, other) = (scratch(), scratch());
+    let link = |from: &Scratch, to: &Scratch| {
+        let home = format!("BECKON_HOME={}", to.beckon_home().display());
+        from.ok(&["link", "box", "--", "env", &home, to.binary().to_str().unwrap()]);
+    };
+    let alerts_of = |scratch: &Scratch, count: usize| {
+        scratch.wait_for_status("its alerts", |status| {
+            (status["alerts"].as_array()?.len() == count).then_some(())
+        })
+    };
+    other.hook("claude", payload(&other, "one", "StopFailure")).wait();
+    alerts_of(&other, 1);
+    link(&one, &other);
+    link(&other, &one);
+    let _hook = ask_to_run(&other, "two", "make");
+    alerts_of(&one, 2);
+    alerts_of(&other, 0);
+}

@@ -84,7 +84,9 @@ impl Seat {
 impl Conversation {
     /// Adds the session, or updates its title and process. A hub that is away hears it when it is back.
     pub(super) fn join_board(&mut self) -> Result<()> {
-        self.transcript.keep_off_phone(&self.project.store, self.options.is_off_phone)?;
+        if self.options.is_off_phone {
+            self.transcript.keep_off_phone(&self.project.store)?;
+        }
         let own_id = self.session.as_deref().or(self.chat().and_then(|chat| chat.agent_session.as_deref()));
         let Some(own_id) = own_id else { return Ok(()) };
         let process = self.running.as_ref().and_then(|running| running.process());
@@ -95,7 +97,7 @@ impl Conversation {
                 process: std::process::id(),
                 id: self.chat().map(|chat| chat.id.0.clone()),
             }),
-            is_off_phone: self.options.is_off_phone,
+            is_off_phone: self.is_off_phone(),
             speech: self.options.speech,
             place: Place { process, variables: environment::terminal() },
             ..SessionFacts::new(self.agent.id(), self.agent.name(), own_id, self.project.folder.clone())
@@ -110,6 +112,10 @@ impl Conversation {
             _ => {}
         }
         Ok(())
+    }
+
+    pub(super) fn is_off_phone(&self) -> bool {
+        self.options.is_off_phone || self.chat().is_some_and(|chat| chat.is_off_phone)
     }
 
     pub(super) fn on_hub(&mut self, incoming: &Incoming) {

@@ -10,7 +10,7 @@ use crate::project::Which;
 
 impl Conversation {
     pub(super) fn run_errand(&mut self, errand: &Errand) -> Result<()> {
-        let (Errand::Chat { order, .. }, false) = (errand, self.options.is_off_phone) else {
+        let (Errand::Chat { order, .. }, false) = (errand, self.is_off_phone()) else {
             return Err(Error::OffPhone);
         };
         match order {

@@ -70,11 +70,12 @@ impl Transcript {
         self.update(store, |chat| chat.agent_session = session.cloned())
     }
 
-    pub fn keep_off_phone(&mut self, store: &Store, is_off_phone: bool) -> Result<()> {
-        if self.chat().is_some_and(|chat| chat.is_off_phone == is_off_phone) {
+    /// For good, or resuming it plainly would show the phone all that was said.
+    pub fn keep_off_phone(&mut self, store: &Store) -> Result<()> {
+        if self.chat().is_some_and(|chat| chat.is_off_phone) {
             return Ok(());
         }
-        self.update(store, |chat| chat.is_off_phone = is_off_phone)
+        self.update(store, |chat| chat.is_off_phone = true)
     }
 
     fn update(&mut self, store: &Store, change: impl FnOnce(&mut Chat)) -> Result<()> {

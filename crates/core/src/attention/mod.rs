@@ -17,7 +17,7 @@ use crate::board::Turn;
 use crate::event::{Event, Mute};
 use crate::ids::{AlertId, ClientId, SessionId};
 use crate::presence::{Focus, Presence};
-use crate::session::{Session, Speech};
+use crate::session::{OWN_AGENT, Session, Speech};
 use crate::settings::Settings;
 use crate::time::{Deadlines, Now};
 
@@ -46,7 +46,6 @@ struct Watched {
 
 impl Attention {
     pub fn raise(&mut self, alert: Alert, session: &Session, settings: &Settings, turn: &mut Turn) {
-        self.push(&alert, session, settings, turn);
         self.track(alert, session, false, settings, turn);
     }
 
@@ -54,34 +53,19 @@ impl Attention {
         self.user.links.insert(client);
     }
 
-    /// Returns the sessions with alerts, if that was the last link.
-    pub fn unlink(&mut self, client: ClientId) -> Vec<SessionId> {
-        let was_last = self.user.links.remove(&client) && self.user.links.is_empty();
-        self.by_session.keys().filter(|_| was_last).cloned().collect()
-    }
-
-    /// Alerts for what a linked machine no longer can.
-    pub fn take_over(&mut self, session: &Session, settings: &Settings, turn: &mut Turn) {
-        turn.emit(Event::PresenceWanted { session: session.clone() });
-        for id in self.alerts_of(&session.facts.id) {
-            if let Some(Tracked { stage: Stage::Pending { until }, alert, .. }) = self.alerts.get_mut(&id) {
-                *until = turn.now.elapsed + PRESENCE_PATIENCE;
-                let alert = alert.clone();
-                self.push(&alert, session, settings, turn);
-                self.review(&id, settings, turn);
-            }
+    /// With the last link gone, alerts for whatever the user's own machine has not taken.
+    pub fn unlink(&mut self, client: ClientId, settings: &Settings, turn: &mut Turn) {
+        if self.user.links.remove(&client) && self.user.links.is_empty() {
+            let held = self
+                .alerts
+                .iter_mut()
+                .filter_map(|(id, tracked)| Some((id.clone(), tracked.relayed.take()?)));
+            held.collect::<Vec<_>>().iter().for_each(|(id, session)| self.begin(id, session, settings, turn));
         }
     }
 
-    pub fn user_left(&self) -> Option<u64> {
-        self.user.left
-    }
-
-    fn push(&mut self, alert: &Alert, session: &Session, settings: &Settings, turn: &Turn) {
-        let is_wanted = settings.phone.pushes() && settings.alerts.is_on(alert.kind);
-        if is_wanted && !session.facts.is_off_phone && self.user.links.is_empty() {
-            self.pushes.raise(alert, settings, turn);
-        }
+    pub fn take_absence(&mut self, now: Now) -> Option<u64> {
+        self.user.take_absence(now)
     }
 
     pub fn end_decision(&mut self, id: &AlertId, turn: &mut Turn) {
@@ -91,12 +75,15 @@ impl Attention {
 
     /// A test ignores focus and the switch for its kind: the user asked to see it.
     pub fn raise_test(&mut self, alert: Alert, session: &Session, settings: &Settings, turn: &mut Turn) {
-        self.end_notices(&session.facts.id, turn);
+        self.make_room(&session.facts.id, |_| true, turn);
         self.track(alert, session, true, settings, turn);
     }
 
     fn end(&mut self, id: &AlertId, turn: &mut Turn) {
         let Some(tracked) = self.alerts.remove(id) else { return };
+        if tracked.alert.tier.is_some() {
+            self.pushes.take(id);
+        }
         self.deadlines.set(id, None);
         if let Some(watched) = self.by_session.get_mut(&tracked.alert.session) {
             watched.alerts.retain(|other| other != id);
@@ -113,15 +100,15 @@ impl Attention {
 
     /// What a session did without asking stays true however it goes on, so that notice stays.
     pub fn end_notices(&mut self, session: &SessionId, turn: &mut Turn) {
-        self.make_room(session, AlertKind::Finished, turn);
+        self.make_room(session, |_| false, turn);
     }
 
-    /// Ends the notices that one of this kind replaces.
-    pub fn make_room(&mut self, session: &SessionId, kind: AlertKind, turn: &mut Turn) {
+    /// As that, with those of the risky notices that `also` picks.
+    pub fn make_room(&mut self, session: &SessionId, also: impl Fn(&Alert) -> bool, turn: &mut Turn) {
         self.pushes.end_notice(session);
         for id in self.alerts_of(session) {
             let alert = &self.alerts[&id].alert;
-            if alert.decision.is_none() && (alert.kind != AlertKind::Unasked || kind == AlertKind::Unasked) {
+            if alert.decision.is_none() && (alert.tier.is_none() || also(alert)) {
                 self.end(&id, turn);
             }
         }
@@ -136,7 +123,7 @@ impl Attention {
         if self.ended_sessions.len() > ENDED_SESSIONS_KEPT
             && let Some(oldest) = self.ended_sessions.pop_front()
         {
-            self.make_room(&oldest, AlertKind::Unasked, turn);
+            self.make_room(&oldest, |_| true, turn);
         }
     }
 
@@ -230,14 +217,30 @@ impl Attention {
         let id = alert.id.clone();
         self.arrivals += 1;
         self.by_session.entry(alert.session.clone()).or_default().alerts.push(id.clone());
-        let until = turn.now.elapsed + PRESENCE_PATIENCE;
         // A chat has just read out the whole reply.
         let is_said =
             alert.kind == AlertKind::Finished && alert.tier.is_none() && session.facts.speech == Speech::On;
         let speech = if is_said { Speech::Off } else { session.facts.speech };
-        self.alerts.insert(id.clone(), Tracked::new(alert, self.arrivals, speech, is_test, until));
-        self.review(&id, settings, turn);
-        if self.alerts.contains_key(&id) && (is_test || self.user.links.is_empty()) {
+        let mut tracked = Tracked::new(alert, self.arrivals, speech, is_test);
+        // A link carries only this machine's own agents.
+        let is_relayed =
+            !self.user.links.is_empty() && session.facts.host.is_none() && session.facts.agent != OWN_AGENT;
+        tracked.relayed = is_relayed.then(|| session.clone());
+        self.alerts.insert(id.clone(), tracked);
+        if !is_relayed {
+            self.begin(&id, session, settings, turn);
+        }
+    }
+
+    fn begin(&mut self, id: &AlertId, session: &Session, settings: &Settings, turn: &mut Turn) {
+        let Some(tracked) = self.alerts.get_mut(id) else { return };
+        tracked.stage = Stage::Pending { until: turn.now.elapsed + PRESENCE_PATIENCE };
+        let is_wanted = settings.phone.pushes() && settings.alerts.is_on(tracked.alert.kind);
+        if is_wanted && !session.facts.is_off_phone && !tracked.is_test {
+            self.pushes.raise(&tracked.alert, settings, turn);
+        }
+        self.review(id, settings, turn);
+        if self.alerts.contains_key(id) {
             turn.emit(Event::PresenceWanted { session: session.clone() });
         }
     }

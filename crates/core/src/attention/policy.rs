@@ -7,7 +7,7 @@ use crate::alert::{Alert, AlertKind, Announcement};
 use crate::board::Turn;
 use crate::event::Event;
 use crate::presence::Focus;
-use crate::session::Speech;
+use crate::session::{Session, Speech};
 use crate::settings::Settings;
 
 const TEST_LASTS: Duration = Duration::from_secs(8);
@@ -18,7 +18,9 @@ pub(super) struct Tracked {
     pub arrival: u64,
     pub stage: Stage,
     speech: Speech,
-    is_test: bool,
+    pub is_test: bool,
+    /// Set while a linked machine alerts in our place, in case the link goes before it has.
+    pub relayed: Option<Session>,
     sound: Telling,
     words: Telling,
     /// Whether the user was at the session's window, or away from the desk, when last judged.
@@ -52,11 +54,12 @@ enum Telling {
 }
 
 impl Tracked {
-    pub fn new(alert: Alert, arrival: u64, speech: Speech, is_test: bool, until: Duration) -> Tracked {
+    pub fn new(alert: Alert, arrival: u64, speech: Speech, is_test: bool) -> Tracked {
         Tracked {
             alert,
             arrival,
-            stage: Stage::Pending { until },
+            stage: Stage::Pending { until: Duration::ZERO },
+            relayed: None,
             speech,
             is_test,
             sound: Telling::NotYet,
@@ -79,11 +82,7 @@ impl Tracked {
             self.put_away("alerts of this kind are off", turn);
             return None;
         }
-        if !self.is_test && !user.links.is_empty() && matches!(self.stage, Stage::Pending { .. }) {
-            // A decision stays pending, in case the link goes before it is answered.
-            if self.alert.decision.is_none() {
-                self.put_away("a linked machine alerts", turn);
-            }
+        if self.relayed.is_some() && self.stage != Stage::Over {
             return None;
         }
         if let Stage::Pending { until } = self.stage

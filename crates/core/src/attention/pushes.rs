@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::user::User;
-use crate::alert::{Alert, AlertKind};
+use crate::alert::Alert;
 use crate::board::Turn;
 use crate::event::{Event, Push};
 use crate::ids::{AlertId, SessionId};
@@ -28,8 +28,8 @@ pub(super) struct Pushes {
 
 impl Pushes {
     pub fn raise(&mut self, alert: &Alert, settings: &Settings, turn: &Turn) {
-        // A critical action is pushed whatever the session does next.
-        if alert.decision.is_none() && alert.kind != AlertKind::Unasked {
+        // A risky notice is pushed whatever the session does next.
+        if alert.decision.is_none() && alert.tier.is_none() {
             self.notices.insert(alert.session.clone(), alert.id.clone());
         }
         self.deadlines.set(&alert.id, Some(turn.now.elapsed + settings.phone.push_seconds.duration()));
@@ -77,7 +77,7 @@ impl Pushes {
         }));
     }
 
-    fn take(&mut self, id: &AlertId) -> Option<Alert> {
+    pub fn take(&mut self, id: &AlertId) -> Option<Alert> {
         self.deadlines.set(id, None);
         let alert = self.due.remove(id)?;
         if self.notices.get(&alert.session) == Some(id) {

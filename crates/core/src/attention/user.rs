@@ -7,15 +7,17 @@ use crate::event::Mute;
 use crate::ids::ClientId;
 use crate::presence::Presence;
 use crate::settings::Settings;
-use crate::time::Now;
+use crate::time::{DAY_MS, Now};
+
+/// For this long after an absence, another does not hide it from a summary.
+const HOURS_BACK_MS: u64 = 4 * 3600 * 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct User {
     pub last_input: Option<LastInput>,
     pub do_not_disturb: bool,
     pub mute: Option<Mute>,
-    /// The start of their latest absence, in Unix milliseconds.
-    pub left: Option<u64>,
+    absence: Option<Absence>,
     /// The clients through which they are told on another machine.
     pub links: BTreeSet<ClientId>,
 }
@@ -25,6 +27,14 @@ pub(super) struct User {
 pub(super) struct LastInput {
     idle: Duration,
     measured: Duration,
+}
+
+/// In Unix milliseconds.
+#[derive(Debug, Clone, Copy)]
+struct Absence {
+    from: u64,
+    until: u64,
+    is_summarised: bool,
 }
 
 pub(super) struct Silence {
@@ -39,8 +49,18 @@ impl User {
             presence.idle_ms.map(|ms| LastInput { idle: Duration::from_millis(ms), measured: now.elapsed });
         self.do_not_disturb = presence.do_not_disturb;
         if self.is_away(settings, now) {
-            self.left = presence.idle_ms.map(|idle| now.unix_ms.saturating_sub(idle));
+            let is_pause =
+                |earlier: &Absence| !earlier.is_summarised && now.unix_ms < earlier.until + HOURS_BACK_MS;
+            let left = now.unix_ms.saturating_sub(presence.idle_ms.unwrap_or(0));
+            let from = self.absence.filter(is_pause).map_or(left, |earlier| earlier.from);
+            self.absence = Some(Absence { from, until: now.unix_ms, is_summarised: false });
         }
+    }
+
+    pub fn take_absence(&mut self, now: Now) -> Option<u64> {
+        let absence = self.absence.as_mut().filter(|absence| now.unix_ms < absence.until + DAY_MS)?;
+        absence.is_summarised = true;
+        Some(absence.from)
     }
 
     pub fn idle(&self, now: Now) -> Option<Duration> {

@@ -155,11 +155,7 @@ impl Board {
             Input::ClientLeft(client) => {
                 self.forget_client(client, turn);
                 self.forget_speaker(client, turn);
-                for session in self.attention.unlink(client) {
-                    if let Some(entry) = self.sessions.get(&session) {
-                        self.attention.take_over(&entry.session, &self.settings, turn);
-                    }
-                }
+                self.attention.unlink(client, &self.settings, turn);
             }
             Input::Audio(client, report) => self.on_audio_report(client, report, turn),
             Input::GoTo(session) => self.go_to(&session, turn),
@@ -246,9 +242,9 @@ impl Board {
         !self.waiting.is_empty()
     }
 
-    /// When the user last left, in Unix milliseconds, if the desk has seen that.
-    pub fn user_left(&self) -> Option<u64> {
-        self.attention.user_left()
+    /// When the user left, in Unix milliseconds, if the desk has seen that. It then counts as summarised.
+    pub fn take_absence(&mut self, now: Now) -> Option<u64> {
+        self.attention.take_absence(now)
     }
 
     pub fn settings(&self) -> &Settings {

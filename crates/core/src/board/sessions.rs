@@ -6,7 +6,7 @@ use crate::alert::{Alert, AlertKind};
 use crate::event::{Event, Notice};
 use crate::ids::{AlertId, SessionId};
 use crate::request::{AgentEvent, Withdrawal};
-use crate::session::{Session, SessionFacts, SessionState};
+use crate::session::{OWN_AGENT, Session, SessionFacts, SessionState};
 use crate::text::{duration, one_line, sentence};
 use crate::tier::Tier;
 use crate::wording::{self, Ratings, Words};
@@ -131,7 +131,7 @@ impl Board {
 
     pub(super) fn raise_test_alert(&mut self, kind: AlertKind, tier: Option<Tier>, turn: &mut Turn) {
         let session =
-            idle_session(SessionFacts::new("beckon", "An agent", "test", "a test".to_owned()), turn);
+            idle_session(SessionFacts::new(OWN_AGENT, "An agent", "test", "a test".to_owned()), turn);
         let telling = Telling { tier, ..Telling::of(kind, "This is only a test.".to_owned()) };
         let alert = self.notice_alert(&session, &telling);
         self.attention.raise_test(alert, &session, &self.settings, turn);
@@ -148,7 +148,7 @@ impl Board {
     /// No fault means that it is back.
     pub(super) fn tell_of_link(&mut self, host: &str, fault: Option<String>, turn: &mut Turn) {
         let topic = format!("link-{host}");
-        self.attention.end_notices(&SessionId::new("beckon", &topic), turn);
+        self.attention.end_notices(&SessionId::new(OWN_AGENT, &topic), turn);
         if let Some(fault) = fault {
             let heading = Some(format!("{} is unreachable", one_line(host, 60)));
             let telling = Telling { heading, ..Telling::of(AlertKind::Failed, one_line(&fault, 300)) };
@@ -159,7 +159,7 @@ impl Board {
     fn tell_of_beckon(&mut self, topic: &str, telling: Telling, turn: &mut Turn) {
         let facts = SessionFacts {
             is_off_phone: telling.kind == AlertKind::Paired,
-            ..SessionFacts::new("beckon", "Beckon", topic, String::new())
+            ..SessionFacts::new(OWN_AGENT, "Beckon", topic, String::new())
         };
         let session = idle_session(facts, turn);
         let alert = self.notice_alert(&session, &telling);
@@ -205,14 +205,20 @@ impl Board {
         let alert = self.notice_alert(&session, &telling);
         self.speaking.last_told = Some((None, alert.words.line()));
         let Telling { kind, tier, summary, .. } = telling;
-        let notice = Notice { session: session.clone(), tier, summary, words: alert.words.clone() };
+        let notice = Notice {
+            alert: alert.id.clone(),
+            session: session.clone(),
+            tier,
+            summary,
+            words: alert.words.clone(),
+        };
         turn.emit(match kind {
             AlertKind::Finished => Event::Finished(notice),
             AlertKind::Stuck => Event::Stuck(notice),
             AlertKind::Unasked => Event::Unasked(notice),
             _ => Event::Failed(notice),
         });
-        self.attention.make_room(id, kind, turn);
+        self.attention.make_room(id, |earlier| tier.is_some() && earlier.kind == kind, turn);
         self.attention.raise(alert, &session, &self.settings, turn);
     }
 

@@ -1,5 +1,6 @@
 //! Whether a working session has stopped getting anywhere.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::sessions::Telling;
@@ -11,12 +12,13 @@ use crate::text::duration;
 
 /// A tick this late means that the machine slept, and the agent with it.
 const SLEPT_IF_LATE_BY: Duration = Duration::from_secs(10);
+const FAILING_CALLS_KEPT: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sign {
     Life,
-    /// Any later sign shows that the agent is not waiting for it, as with a dev server.
-    CommandBegan,
+    /// Of a call that changes nothing.
+    Success(u64),
     /// Something was changed, or the turn began or ended.
     Progress,
     /// Of the call with this mark.
@@ -27,9 +29,10 @@ pub(super) enum Sign {
 #[derive(Debug, Default)]
 pub(super) struct Pulse {
     pub stuck: Option<(Cause, String)>,
-    is_in_command: bool,
+
     due: Duration,
-    failing: (u64, u32),
+    /// How often each call has failed since the last progress.
+    failing: HashMap<u64, u32>,
     retries: u32,
 }
 
@@ -46,15 +49,17 @@ impl Board {
             return;
         };
         let (pulse, limits) = (&mut entry.pulse, &self.settings.stuck);
-        pulse.is_in_command = sign == Sign::CommandBegan;
+
         pulse.retries = if sign == Sign::Retry { pulse.retries + 1 } else { 0 };
-        pulse.failing = match sign {
-            Sign::Failure(mark) if mark == pulse.failing.0 => (mark, pulse.failing.1 + 1),
-            Sign::Failure(mark) => (mark, 1),
-            Sign::Progress => (0, 0),
-            _ => pulse.failing,
-        };
-        let (failures, retries) = (pulse.failing.1, pulse.retries);
+        match sign {
+            Sign::Failure(mark) if pulse.failing.len() < FAILING_CALLS_KEPT => {
+                *pulse.failing.entry(mark).or_default() += 1
+            }
+            Sign::Success(mark) => pulse.failing.retain(|failing, _| *failing != mark),
+            Sign::Failure(_) | Sign::Progress => pulse.failing.clear(),
+            Sign::Life | Sign::Retry => {}
+        }
+        let (failures, retries) = (pulse.failing.values().copied().max().unwrap_or(0), pulse.retries);
         let stuck = if (1..=failures).contains(&limits.failures) {
             Some((Cause::Failures, format!("The same call has failed {failures} times in a row.")))
         } else if (1..=retries).contains(&limits.retries) {
@@ -86,7 +91,7 @@ impl Board {
                 continue;
             }
             let lasted = duration(patience.as_millis() as u64);
-            let reason = match entry.pulse.is_in_command {
+            let reason = match entry.work.is_in_command() {
                 true => format!("One command has been running for {lasted}."),
                 false => format!("It has given no sign of life for {lasted}."),
             };
@@ -98,7 +103,7 @@ impl Board {
         let (entry, limits) = (self.sessions.get(id)?, &self.settings.stuck);
         let is_watched = entry.session.state == SessionState::Working && entry.session.facts.host.is_none();
         is_watched.then(|| {
-            if entry.pulse.is_in_command { limits.command_seconds } else { limits.silent_seconds }.duration()
+            if entry.work.is_in_command() { limits.command_seconds } else { limits.silent_seconds }.duration()
         })
     }
 

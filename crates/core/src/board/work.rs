@@ -17,6 +17,7 @@ use crate::wording::Ratings;
 
 /// A turn whose closing events never come must not grow these for ever.
 const OPEN_CALLS_KEPT: usize = 256;
+const SAME_BATCH_MS: u64 = 2000;
 const FILES_KEPT: usize = 100_000;
 const SENTENCES_KEPT: usize = 200;
 
@@ -25,6 +26,9 @@ pub(super) struct Work {
     /// When the turn in hand began, and its wait for the user. Times here are in Unix milliseconds.
     began: Option<u64>,
     waiting_since: Option<u64>,
+    last_call: u64,
+    /// Whether the tally is still to be recorded. A subagent can add to it between turns.
+    is_counting: bool,
     tally: Tally,
     files: HashSet<u64>,
     calls: VecDeque<OpenCall>,
@@ -36,6 +40,7 @@ pub(super) struct Work {
 struct OpenCall {
     id: String,
     mark: u64,
+    began: u64,
     is_command: bool,
     files: Vec<u64>,
     rating: Option<Rating>,
@@ -72,7 +77,7 @@ impl Board {
     pub(super) fn close_turn(&mut self, id: &SessionId, turn: &mut Turn) -> Option<Tally> {
         let entry = self.sessions.get_mut(id)?;
         let tally = entry.work.so_far(turn.now.unix_ms)?;
-        (entry.work.began, entry.work.files) = (None, HashSet::new());
+        (entry.work.began, entry.work.is_counting, entry.work.files) = Default::default();
         turn.outputs.push(Output::Record(TurnRecord {
             session: id.clone(),
             agent: entry.session.facts.agent_name.clone(),
@@ -107,8 +112,20 @@ impl Board {
 
 impl Work {
     pub fn open_turn(&mut self, now: u64) {
-        if self.began.is_none() {
-            (self.began, self.tally) = (Some(now), Tally { turns: 1, ..Tally::default() });
+        self.start_counting();
+        (self.began, self.tally.turns) = (self.began.or(Some(now)), 1);
+    }
+
+    /// An agent that has gone on to other calls is not waiting for an older command, such as a dev server.
+    pub fn is_in_command(&self) -> bool {
+        let is_awaited =
+            |call: &OpenCall| Some(call.began) >= self.began && call.began + SAME_BATCH_MS >= self.last_call;
+        self.calls.iter().any(|call| call.is_command && is_awaited(call))
+    }
+
+    fn start_counting(&mut self) {
+        if !std::mem::replace(&mut self.is_counting, true) {
+            self.tally = Tally::default();
         }
     }
 
@@ -145,16 +162,18 @@ impl Work {
 
     fn so_far(&self, now: u64) -> Option<Tally> {
         let waiting = self.waiting_since.map_or(0, |since| now.saturating_sub(since));
-        let (lasted_ms, waited_ms) = (now.saturating_sub(self.began?), self.tally.waited_ms + waiting);
-        Some(Tally { lasted_ms, waited_ms, ..self.tally.clone() })
+        let (lasted_ms, waited_ms) =
+            (self.began.map_or(0, |began| now.saturating_sub(began)), self.tally.waited_ms + waiting);
+        self.is_counting.then(|| Tally { lasted_ms, waited_ms, ..self.tally.clone() })
     }
 
     fn begin_call(&mut self, id: String, action: &Action, ratings: &Ratings, now: u64) -> Sign {
-        self.open_turn(now);
+        self.start_counting();
         let is_command = matches!(action, Action::Shell { .. } | Action::PowerShell { .. });
         let call = OpenCall {
             id,
             mark: mark_of(&action.outline()),
+            began: now,
             is_command,
             files: action.changed_paths().iter().map(mark_of).collect(),
             rating: ratings.action.clone(),
@@ -164,7 +183,8 @@ impl Work {
             is_counted: false,
         };
         keep(&mut self.calls, call, OPEN_CALLS_KEPT);
-        if is_command { Sign::CommandBegan } else { Sign::Life }
+        self.last_call = now;
+        Sign::Life
     }
 
     fn end_call(&mut self, id: &str, outcome: CallOutcome, now: u64) -> Sign {
@@ -176,7 +196,7 @@ impl Work {
                 self.tally.files_edited = self.tally.files_edited.max(self.files.len());
                 // Reading between two tries changes nothing for the second.
                 if call.rating.is_some_and(|rating| rating.tier == Tier::Low) {
-                    Sign::Life
+                    Sign::Success(call.mark)
                 } else {
                     Sign::Progress
                 }

@@ -36,7 +36,7 @@ pub fn surroundings_of_all(name: &str) -> Vec<Surroundings> {
 }
 
 fn pids_where(is_wanted: impl Fn(&sysinfo::Process) -> bool) -> Vec<u32> {
-    let mut system = System::new();
+    let Ok(mut system) = System::new() else { return Vec::new() };
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, ProcessRefreshKind::nothing());
     system.processes().values().filter(|found| is_wanted(found)).map(|found| found.pid().as_u32()).collect()
 }
@@ -50,7 +50,7 @@ fn with_process<T>(
     wanted: ProcessRefreshKind,
     read: impl FnOnce(&sysinfo::Process) -> T,
 ) -> Option<T> {
-    let (mut system, pid) = (System::new(), Pid::from_u32(pid));
+    let (mut system, pid) = (System::new().ok()?, Pid::from_u32(pid));
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, wanted);
     system.process(pid).filter(|found| found.status() != ProcessStatus::Zombie).map(read)
 }

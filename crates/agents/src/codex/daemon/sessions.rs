@@ -161,6 +161,12 @@ impl Sessions {
                 takes_prompts: true,
                 ..SessionFacts::new(ID, NAME, id, folder.to_owned())
             };
+            // As after `/new`. Without us as its subscriber, a thread that the terminal has left unloads.
+            let left = self
+                .sessions
+                .iter()
+                .filter(|(_, other)| !other.is_working && other.facts.place == facts.place);
+            left.map(|(id, _)| id.clone()).collect::<Vec<_>>().iter().for_each(|id| self.unsubscribe(id));
             findings.push(Finding::Session(facts.clone()));
             self.sessions.insert(id.to_owned(), Session::new(facts, Thread::new(id, folder)));
         }

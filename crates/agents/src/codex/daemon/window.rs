@@ -6,15 +6,13 @@ use beckon_core::session::{Place, Process};
 use beckon_protocol::environment;
 use beckon_protocol::process::{self, Surroundings};
 
-use crate::codex::ID;
-
-/// Any of these keeps a `codex` out of the daemon.
-const APART: [&str; 7] = ["app-server", "--no-daemon", "exec", "e", "-c", "--config", "--remote"];
+use crate::codex::{ID, subcommand};
 
 /// The only terminal in that folder, or else the only one that no other session has. Any doubt gives no place.
 pub fn place_of(folder: &str, taken: &[Process]) -> Place {
-    let is_candidate =
-        |found: &Surroundings| found.folder == Path::new(folder) && !has_argument(found.pid, &APART);
+    let is_candidate = |found: &Surroundings| {
+        found.folder == Path::new(folder) && joins_the_daemon(&process::arguments(found.pid))
+    };
     let place = |found: Surroundings| Place {
         process: process::inspect(found.pid).map(|info| info.process),
         variables: environment::terminal_among(&found.variables),
@@ -28,11 +26,15 @@ pub fn place_of(folder: &str, taken: &[Process]) -> Place {
 }
 
 pub fn servers() -> impl Iterator<Item = Process> {
-    let servers =
-        process::surroundings_of_all(ID).into_iter().filter(|found| has_argument(found.pid, &["app-server"]));
+    let servers = process::surroundings_of_all(ID)
+        .into_iter()
+        .filter(|found| subcommand(&process::arguments(found.pid)) == "app-server");
     servers.filter_map(|found| Some(process::inspect(found.pid)?.process))
 }
 
-fn has_argument(pid: u32, words: &[&str]) -> bool {
-    process::arguments(pid).iter().any(|argument| words.contains(&argument.as_str()))
+fn joins_the_daemon(arguments: &[String]) -> bool {
+    let keeps_it_out =
+        |argument: &String| matches!(&**argument, "--no-daemon" | "-c" | "--config" | "--remote");
+    !matches!(subcommand(arguments), "app-server" | "exec" | "e" | "review")
+        && !arguments.iter().any(keeps_it_out)
 }

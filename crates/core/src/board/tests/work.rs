@@ -69,6 +69,8 @@ fn finished_says_what_happened_and_stays_if_that_was_risky() {
         One high-risk action ran without asking: a force-push. \
         Auto mode refused 1 action: Force-pushes to main. Its reason: Not asked for. Done.";
     assert_eq!(bench.notices(), [expected]);
+    bench.report("s", AgentEvent::Working);
+    bench.report("s", AgentEvent::Finished { reply: "Again".into() });
     bench.wait(MINUTE);
     assert_eq!(bench.board.snapshot(bench.now).alerts.len(), 1);
 }
@@ -161,5 +163,5 @@ fn a_linked_machine_is_silent_until_its_link_goes() {
     );
     bench.apply(Input::ClientLeft(ClientId(1)));
     bench.wait(1000);
-    assert_eq!(bench.board.snapshot(bench.now).alerts.len(), 1);
+    assert_eq!(bench.board.snapshot(bench.now).alerts.len(), 2);
 }
