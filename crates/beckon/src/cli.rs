@@ -84,6 +84,9 @@ pub enum Command {
     Hub(HubCommand),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    /// Write the manual pages into a folder
+    #[command(hide = true)]
+    Manual { folder: PathBuf },
     /// What an agent runs: its payload on stdin, the answer on stdout
     Hook { agent: String },
     /// A child process of the hub

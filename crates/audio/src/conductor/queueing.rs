@@ -20,7 +20,9 @@ impl Conductor {
             Event::Resolved(resolution) => self.on_resolved(resolution),
             Event::Changed { decision } => {
                 // Its choices are gone, so there is nothing left to listen for.
-                if self.drop_where(|item| item.listens() && item.decision.as_ref() == Some(&decision.id)) {
+                let was_listening =
+                    self.drop_where(|item| item.listens() && item.decision.as_ref() == Some(&decision.id));
+                if was_listening {
                     let again = [Step::Present(Dialogue::by_keys(0))];
                     self.enqueue(
                         Item::new(Rank::Decision, self.speech_of(&decision.session), again)

@@ -64,6 +64,7 @@ pub fn run(cli: Cli) -> Result<ExitCode> {
             clap_complete::generate(shell, &mut Cli::command(), "beckon", &mut script);
             say(String::from_utf8_lossy(&script).trim_end());
         }
+        Command::Manual { folder } => clap_mangen::generate_to(Cli::command(), folder)?,
         Command::Hook { agent } => beckon_agents::hook::run(&agent),
         Command::Companion { name } => companions::run(&name, paths)?,
     }

@@ -19,8 +19,9 @@ use std::time::Duration;
 use beckon_rig::{Desktop, Model, Room, Running, Scratch, Step, Terminal, wait_for, wait_until};
 use serde_json::{Value, json};
 
+/// `BECKON_TEST_PROGRAM` names an installed copy to test instead.
 fn scratch() -> Scratch {
-    Scratch::new(env!("CARGO_BIN_EXE_beckon"))
+    Scratch::new(std::env::var("BECKON_TEST_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_beckon").to_owned()))
 }
 
 /// A user who has installed Claude Code and run `beckon setup claude`.

@@ -1,7 +1,5 @@
 //! From a hook's start until the X server has the card on screen.
 
-use beckon_core::answer::{Answer, Step, Via};
-use beckon_protocol::client::Hub;
 use beckon_rig::Desktop;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
@@ -24,8 +22,7 @@ pub fn run(bench: &Bench) {
         // The picture is the window's background, so the server paints it as it maps the window.
         wait_for(|event| matches!(event, XEvent::MapNotify(_)));
         let took = start.elapsed();
-        let (_, id) =
-            stage.next(|event| if let Event::Asked { decision } = event { Some(decision.id) } else { None });
+        let (_, id) = stage.next_decision();
         stage.hub.answer(Answer::choosing(id, "deny", Step::First, Via::Terminal)).unwrap();
         hook.wait().unwrap();
         wait_for(|event| matches!(event, XEvent::UnmapNotify(_)));

@@ -2,9 +2,6 @@
 
 use std::os::unix::net::UnixListener;
 
-use beckon_core::answer::{Answer, Step, Via};
-use beckon_protocol::client::Hub;
-
 use super::*;
 
 pub fn run(bench: &Bench) {
@@ -45,20 +42,9 @@ pub fn run(bench: &Bench) {
     );
 
     let request = stage.payload(0, "PermissionRequest").to_string();
-    let round = |_| {
-        let start = Instant::now();
-        let mut hook = stage.hook(request.as_bytes());
-        let (arrived, id) =
-            stage.next(|event| if let Event::Asked { decision } = event { Some(decision.id) } else { None });
-        let answered = time(|| {
-            stage.hub.answer(Answer::choosing(id, "allow", Step::First, Via::Terminal)).unwrap();
-            hook.wait().unwrap();
-        });
-        (arrived - start, answered)
-    };
-    let (deliveries, answers): (Vec<_>, Vec<_>) = (0..200).map(round).unzip();
-    bench.row_in_n("Hook start to a surface having the decision", middle(deliveries), "0.25 N");
-    bench.row_in_n("A surface's answer to the hook's exit", middle(answers), "0.25 N");
+    let (delivery, answer) = stage.round_trips(200, || stage.hook(request.as_bytes()));
+    bench.row_in_n("Hook start to a surface having the decision", delivery, "0.25 N");
+    bench.row_in_n("A surface's answer to the hook's exit", answer, "0.25 N");
 }
 
 /// The hub's own processor time, since starting a hook would drown it.

@@ -1,10 +1,17 @@
 //! The parts, and what they share.
 
+mod agents;
 mod alert;
 mod chat;
+mod commands;
+mod fuzz;
 mod hook;
 mod idle;
+mod limits;
+mod link;
+mod pages;
 mod rating;
+mod soak;
 mod voice;
 
 use std::io::Write;
@@ -13,8 +20,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use beckon_core::answer::{Answer, Step, Via};
 use beckon_core::event::Event;
-use beckon_protocol::client::Incoming;
+use beckon_core::ids::DecisionId;
+use beckon_protocol::client::{Hub, Incoming};
 use beckon_protocol::follower::{AfterStop, Follower};
 use beckon_rig::{Running, Scratch, patience};
 use serde_json::{Value, json};
@@ -28,7 +37,15 @@ const PARTS: &[Part] = &[
     ("chat", chat::run),
     ("voice", voice::run),
     ("rating", rating::run),
+    ("agents", agents::run),
+    ("link", link::run),
+    ("phone", pages::phone),
+    ("editor", pages::editor),
+    ("commands", commands::run),
+    ("limits", limits::run),
 ];
+/// These run only when they are named.
+const TRIALS: &[Part] = &[("soak", soak::run), ("fuzz", fuzz::run)];
 
 struct Bench {
     /// The wall time of `node -e 0`.
@@ -49,9 +66,8 @@ pub fn run() {
         "N, the wall time of `node -e 0`, is {node:.1?}.\n\n| What | Measured | Ratio | Goal |\n|---|---|---|---|"
     );
     let chosen: Vec<String> = std::env::args().skip(1).collect();
-    for (_, part) in
-        PARTS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|choice| choice == name))
-    {
+    let named = PARTS.iter().chain(TRIALS).filter(|(name, _)| chosen.iter().any(|choice| choice == name));
+    for (_, part) in named.chain(PARTS.iter().filter(|_| chosen.is_empty())) {
         part(&Bench { node });
     }
 }
@@ -92,6 +108,25 @@ impl Stage {
             self.scratch.beckon(&["hook", "claude"]).env("CLAUDE_PID", self.agent.pid().to_string()),
             payload,
         )
+    }
+
+    /// The median times from starting a hook to our having its decision, and from our answer to its exit.
+    fn round_trips(&self, runs: usize, start_hook: impl Fn() -> Child) -> (Duration, Duration) {
+        let round = |_| {
+            let (start, mut hook) = (Instant::now(), start_hook());
+            let (arrived, id) = self.next_decision();
+            let answered = time(|| {
+                self.hub.answer(Answer::choosing(id, "allow", Step::First, Via::Terminal)).unwrap();
+                hook.wait().unwrap();
+            });
+            (arrived - start, answered)
+        };
+        let (deliveries, answers) = (0..runs).map(round).unzip();
+        (middle(deliveries), middle(answers))
+    }
+
+    fn next_decision(&self) -> (Instant, DecisionId) {
+        self.next(|event| if let Event::Asked { decision } = event { Some(decision.id) } else { None })
     }
 
     /// What `pick` makes of the next event that it wants, and when that came.
