@@ -12,7 +12,9 @@
         if ((Get-FileHash "$work/$name.tar.gz").Hash -ne (Get-Content "$work/$name.tar.gz.sha256").Trim()) {
             throw 'The download is damaged. Try again.'
         }
-        tar -xzf "$work/$name.tar.gz" -C $work
+        # Git's tar, which may come first on the PATH, takes C: for a host.
+        & "$env:SystemRoot\System32\tar.exe" -xzf "$work/$name.tar.gz" -C $work
+        if ($LASTEXITCODE) { throw 'The download could not be unpacked.' }
         # A running program can be renamed, but not replaced.
         Remove-Item "$bin/beckon.*.old" -ErrorAction Ignore
         if (Test-Path "$bin/beckon.exe") { Move-Item "$bin/beckon.exe" "$bin/beckon.$([Guid]::NewGuid()).old" }
@@ -20,7 +22,13 @@
     } finally {
         Remove-Item -Recurse -Force $work
     }
-    $path = [Environment]::GetEnvironmentVariable('Path', 'User')
-    if ("$path".Split(';') -notcontains $bin) { [Environment]::SetEnvironmentVariable('Path', "$bin;$path", 'User') }
+    # Through the registry, which keeps entries such as %JAVA_HOME% as they were written.
+    $path = (Get-Item 'HKCU:\Environment').GetValue('Path', '', 'DoNotExpandEnvironmentNames')
+    if ($path.Split(';') -notcontains $bin) {
+        Set-ItemProperty 'HKCU:\Environment' Path "$bin;$path" -Type ExpandString
+        # Any change made this way tells Explorer to read the variables again.
+        [Environment]::SetEnvironmentVariable('BECKON_INSTALLING', '1', 'User')
+        [Environment]::SetEnvironmentVariable('BECKON_INSTALLING', [NullString]::Value, 'User')
+    }
     Write-Output "Installed $bin. In a new terminal, try ``beckon demo``, then ``beckon setup``."
 }

@@ -11,6 +11,10 @@ case $(uname -s)-$(uname -m) in
     *) echo "There is no prebuilt Beckon for $(uname -sm). Build it with cargo." >&2 && exit 1 ;;
 esac
 
+if [ "$(uname -s)" = Darwin ] && ! sw_vers -productVersion | awk -F. '{ exit !($1 * 100 + $2 >= 1402) }'; then
+    echo "Beckon needs macOS 14.2 or later." >&2 && exit 1
+fi
+
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

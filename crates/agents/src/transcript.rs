@@ -8,7 +8,7 @@ use beckon_protocol::files;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::driver::PastMessage;
+use crate::driver::{PastMessage, PastSession};
 use crate::json::text;
 
 /// The hub's thread reads these, so each read is bounded.
@@ -47,6 +47,11 @@ pub fn in_folder(folder: &Path) -> Vec<(i64, PathBuf)> {
     let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().filter_map(dated).collect();
     files.sort_unstable_by(|one, other| other.cmp(one));
     files
+}
+
+/// None if the user never said anything in it.
+pub fn session(id: String, used_ms: i64, mut said: impl Iterator<Item = PastMessage>) -> Option<PastSession> {
+    Some(PastSession { id, first_prompt: said.find(|message| message.from_user)?.text, used_ms })
 }
 
 /// None if the record has no time, or the parts say nothing.

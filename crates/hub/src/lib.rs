@@ -49,6 +49,8 @@ pub fn run(paths: &Paths, watchers: Vec<Box<dyn Watcher>>, companions: Vec<Compa
         let ending = serve(&mut hub, messages).await;
         accepting.abort();
         let _ = accepting.await;
+        // On Windows this file leads to the pipe, where a client would wait for a listener that has gone.
+        let _ = std::fs::remove_file(paths.hub_pid_file());
         let _ = tokio::time::timeout(FAREWELL_PATIENCE, hub.say_farewell(&ending)).await;
         anyhow::Ok(ending)
     })?;

@@ -10,6 +10,7 @@ const BASIC: &[&str] = &[
     "HOME", "USER", "LOGNAME", "PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR",
     "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_DATA_DIRS", "XDG_CACHE_HOME",
     "USERPROFILE", "USERNAME", "APPDATA", "LOCALAPPDATA", "SystemRoot", "TEMP", "TMP", "PATHEXT",
+    "ProgramData", "SystemDrive", "ComSpec", "windir",
 ];
 
 /// The addresses of the user's desktop. Clients report them, and the hub starts its children with the newest.

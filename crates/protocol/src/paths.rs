@@ -59,7 +59,7 @@ impl Paths {
 
     /// A Unix socket, or a named pipe on Windows.
     pub fn socket(&self) -> PathBuf {
-        platform::socket_path(&self.runtime)
+        platform::socket_path(self)
     }
 
     /// The running hub holds a lock on this.

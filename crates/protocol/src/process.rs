@@ -38,7 +38,9 @@ pub fn is_alive(process: Process) -> bool {
 pub fn lineage(pid: u32) -> impl Iterator<Item = ProcessInfo> {
     let parent = |child: &ProcessInfo| {
         // Windows keeps a dead parent's pid, which a younger process may have taken since.
-        inspect(child.parent?).filter(|parent| parent.process.started <= child.process.started)
+        // The start of another user's process reads as 0.
+        let began = child.process.started;
+        inspect(child.parent?).filter(|parent| began == 0 || parent.process.started <= began)
     };
     std::iter::successors(inspect(pid), parent).take(MAX_DEPTH)
 }

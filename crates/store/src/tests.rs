@@ -2,6 +2,7 @@ use std::fs;
 
 use beckon_core::answer::Via;
 use beckon_core::decision::Role;
+use beckon_core::summary::{Effects, Tally};
 use beckon_core::tier::Tier;
 use tempfile::{TempDir, tempdir};
 
@@ -55,6 +56,33 @@ fn a_stored_database_of_format_1_opens_whole() {
         Body::Reply("Cut off in mid-sen".into()),
     ];
     assert_eq!(bodies(&store, chat), expected);
+}
+
+#[test]
+fn a_stored_database_of_format_2_opens_whole() {
+    let data = data_holding(include_bytes!("../fixtures/format-2.db"));
+    let store = Store::open(data.path()).unwrap();
+    let [chat] = &store.chats("/home/dev/api").unwrap()[..] else { panic!("one chat") };
+    assert!(chat.is_off_phone);
+    assert_eq!(bodies(&store, chat).len(), 4);
+    let phone = Device { id: "k7m2qp".into(), name: "iPhone".into(), paired_ms: 1000, used_ms: 2000 };
+    assert_eq!(store.recognise_device(b"hash", 2000).unwrap(), Some(phone));
+    let [turn] = &store.turns_since(0, 3000).unwrap()[..] else { panic!("one turn") };
+    assert_eq!(
+        (&*turn.session.0, &*turn.agent, &*turn.project, turn.ended),
+        ("claude:1", "Claude", "api", 3000)
+    );
+    let tally = Tally {
+        turns: 1,
+        lasted_ms: 720_000,
+        waited_ms: 9000,
+        files_edited: 9,
+        commands: 23,
+        commands_failed: 2,
+        unasked: vec![Effects { tier: Tier::Critical, kind: "a force-push".into(), count: 1 }],
+        refused: 3,
+    };
+    assert_eq!(turn.tally, tally);
 }
 
 #[test]

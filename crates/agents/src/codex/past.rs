@@ -10,15 +10,8 @@ use crate::transcript;
 const OPENED_FOR_EACH_LISTED: usize = 10;
 
 pub fn sessions(project: &Path, limit: usize) -> Vec<PastSession> {
-    let session = |(id, used_ms, path): (String, i64, PathBuf)| {
-        Some(PastSession {
-            id,
-            first_prompt: said_in(&path).find(|message| message.from_user)?.text,
-            used_ms,
-        })
-    };
     transcripts(project, limit.saturating_mul(OPENED_FOR_EACH_LISTED))
-        .filter_map(session)
+        .filter_map(|(id, used_ms, path)| transcript::session(id, used_ms, said_in(&path)))
         .take(limit)
         .collect()
 }

@@ -8,14 +8,10 @@ use crate::json::{field, items, text};
 use crate::transcript;
 
 pub fn sessions(project: &Path, limit: usize) -> Vec<PastSession> {
-    let session = |(id, used_ms, path): (String, i64, PathBuf)| {
-        Some(PastSession {
-            id,
-            first_prompt: said_in(&path).find(|message| message.from_user)?.text,
-            used_ms,
-        })
-    };
-    transcripts(project).filter_map(session).take(limit).collect()
+    transcripts(project)
+        .filter_map(|(id, used_ms, path)| transcript::session(id, used_ms, said_in(&path)))
+        .take(limit)
+        .collect()
 }
 
 pub fn messages(project: &Path, session: &str) -> Vec<PastMessage> {

@@ -134,7 +134,8 @@ impl Session {
         match &news {
             CallNews::Began { id, action, cwd } => {
                 self.work(findings);
-                let earlier_children = matches!(action, Action::Shell { .. }).then(|| self.children());
+                let earlier_children = matches!(action, Action::Shell { .. } | Action::PowerShell { .. })
+                    .then(|| self.children());
                 self.calls.truncate(OPEN_CALLS_KEPT);
                 self.calls.push_front(Call {
                     id: id.clone(),
@@ -190,7 +191,7 @@ impl Session {
         let children: Vec<_> =
             self.children().into_iter().map(|pid| (pid, process::arguments(pid).join(" "))).collect();
         let is_running = |call: &&Call| match (&call.action, &call.earlier_children) {
-            (Action::Shell { command }, Some(earlier)) => {
+            (Action::Shell { command } | Action::PowerShell { command }, Some(earlier)) => {
                 children.iter().any(|(pid, line)| !earlier.contains(pid) && line.contains(command.trim()))
             }
             _ => false,

@@ -24,7 +24,7 @@ fn a_number_and_enter_in_watch_run_the_command() {
     pause_like_a_person();
     watch.press(&["1", "Enter"]);
     wait_for_file(&scratch, "made");
-    watch.wait_for_text("Claude finished. Made it. Claude in shop");
+    watch.wait_for_text("Claude finished. Ran 1 command. Made it. Claude in shop");
     assert!(!terminal.screen().to_lowercase().contains("error"));
 }
 

@@ -8,9 +8,27 @@ use crate::process::{ProcessInfo, Surroundings};
 pub fn inspect(pid: u32) -> Option<ProcessInfo> {
     with_process(pid, ProcessRefreshKind::nothing(), |found| ProcessInfo {
         process: Process { pid, started: found.start_time() },
-        parent: found.parent().map(Pid::as_u32),
+        parent: found.parent().map(Pid::as_u32).or_else(|| parent_of_anothers(pid)),
         name: found.name().to_string_lossy().into_owned(),
     })
+}
+
+/// Terminal starts each shell through `login`, which is root's, and only this short record of it may be read.
+#[cfg(target_os = "macos")]
+fn parent_of_anothers(pid: u32) -> Option<u32> {
+    let size = size_of::<libc::proc_bsdshortinfo>() as libc::c_int;
+    // SAFETY: the record is plain numbers, and the call is told its size.
+    unsafe {
+        let mut record: libc::proc_bsdshortinfo = std::mem::zeroed();
+        let flavor = libc::PROC_PIDT_SHORTBSDINFO;
+        let written = libc::proc_pidinfo(pid.try_into().ok()?, flavor, 0, (&raw mut record).cast(), size);
+        Some(record.pbsi_ppid).filter(|parent| written == size && *parent != 0)
+    }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn parent_of_anothers(_pid: u32) -> Option<u32> {
+    None
 }
 
 pub fn arguments(pid: u32) -> Vec<String> {

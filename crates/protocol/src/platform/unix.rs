@@ -26,8 +26,8 @@ pub fn runtime_folder(beckon_home: Option<&Path>) -> PathBuf {
     }
 }
 
-pub fn socket_path(runtime: &Path) -> PathBuf {
-    runtime.join("hub.sock")
+pub fn socket_path(paths: &Paths) -> PathBuf {
+    paths.runtime.join("hub.sock")
 }
 
 pub fn connect(paths: &Paths) -> io::Result<Stream> {

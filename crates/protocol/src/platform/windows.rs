@@ -25,8 +25,11 @@ pub fn runtime_folder(beckon_home: Option<&Path>) -> PathBuf {
     beckon_home.map_or_else(usual, Path::to_owned).join("run")
 }
 
-pub fn socket_path(runtime: &Path) -> PathBuf {
-    format!(r"\\.\pipe\beckon-{:016x}", stable_hash(runtime.as_os_str().as_encoded_bytes())).into()
+/// Each hub has a name of its own, since a name stays taken while any connection to the last hub is open.
+pub fn socket_path(paths: &Paths) -> PathBuf {
+    let folder = stable_hash(paths.runtime.as_os_str().as_encoded_bytes());
+    let hub = fs::read_to_string(paths.hub_pid_file()).unwrap_or_default();
+    format!(r"\\.\pipe\beckon-{folder:016x}-{hub}").into()
 }
 
 /// Any user can create a pipe of any name, so the server must be the process named in our own folder.

@@ -74,11 +74,12 @@ impl Panel {
         panel.setBackgroundColor(Some(&NSColor::clearColor()));
         panel.setAcceptsMouseMovedEvents(true);
         let view = NSImageView::new(main);
-        panel.setContentView(Some(&view));
         // SAFETY: the pointer is to a live NSView, which the adapter retains.
         let reader = unsafe {
             SubclassingAdapter::new(Retained::as_ptr(&view).cast_mut().cast(), bridge.clone(), bridge)
         };
+        // Only now: AccessKit must have the view before a window has.
+        panel.setContentView(Some(&view));
         LISTENING.set(Some(Listening { window: panel.clone().into_super(), poster, has_keyboard }));
         Ok(Panel {
             panel,

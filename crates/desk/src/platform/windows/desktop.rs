@@ -3,9 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use beckon_protocol::process;
-use windows_sys::Win32::Foundation::{HWND, LPARAM};
+use windows_sys::Win32::Foundation::{CloseHandle, HWND, LPARAM};
 use windows_sys::Win32::System::SystemInformation::GetTickCount;
+use windows_sys::Win32::System::Threading::{
+    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, QueryFullProcessImageNameW,
+};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetLastInputInfo, LASTINPUTINFO};
 use windows_sys::Win32::UI::Shell::{QUNS_PRESENTATION_MODE, QUNS_QUIET_TIME, SHQueryUserNotificationState};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
@@ -86,5 +88,20 @@ fn describe(handle: HWND) -> Option<Window> {
     };
     let title =
         String::from_utf16_lossy(title.get(..usize::try_from(length).ok().filter(|length| *length > 0)?)?);
-    Some(Window { id: WindowId(handle as u64), pid: Some(pid), program: process::inspect(pid)?.name, title })
+    Some(Window { id: WindowId(handle as u64), pid: Some(pid), program: program_of(pid)?, title })
+}
+
+/// Not through the process table, which Windows copies whole for each question.
+fn program_of(pid: u32) -> Option<String> {
+    let mut path = [0; 1024];
+    let mut length = path.len() as u32;
+    // SAFETY: each call checks the handle, and the buffer is live and as long as it is said to be.
+    let is_read = unsafe {
+        let process = OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, pid);
+        let is_read = QueryFullProcessImageNameW(process, 0, path.as_mut_ptr(), &mut length) != 0;
+        CloseHandle(process);
+        is_read
+    };
+    let path = String::from_utf16_lossy(path.get(..length as usize).filter(|_| is_read)?);
+    path.rsplit('\\').next().map(str::to_owned)
 }

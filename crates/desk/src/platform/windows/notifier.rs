@@ -32,11 +32,11 @@ impl Notifier {
 
     pub fn post(&mut self, alert: &AlertId, title: &str, body: &str, _stays: bool) -> Result<(), String> {
         (self.icon.szInfoTitle, self.icon.szInfo) = (fitted(title), fitted(body));
-        let action = if self.showing.replace(alert.clone()).is_some() { NIM_MODIFY } else { NIM_ADD };
+        self.showing = Some(alert.clone());
         // SAFETY: the data is live, and says its own size.
-        (unsafe { Shell_NotifyIconW(action, &self.icon) } != 0)
-            .then_some(())
-            .ok_or_else(|| "the taskbar refused it".to_owned())
+        let tell = |action| unsafe { Shell_NotifyIconW(action, &self.icon) } != 0;
+        // The icon may be gone without our knowing, as when Explorer restarts.
+        (tell(NIM_MODIFY) || tell(NIM_ADD)).then_some(()).ok_or_else(|| "the taskbar refused it".to_owned())
     }
 
     pub fn close(&mut self, alert: &AlertId) {
