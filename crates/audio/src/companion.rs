@@ -50,7 +50,7 @@ pub fn run(paths: &Paths) -> Result<()> {
     let hub = Client::open(paths, &Build::current()?, Start::Never, receive)?;
     hub.send(Call::Subscribe);
     let performer = Performer::start(paths.clone(), move |outcome| drop(sender.send(Message::Done(outcome))));
-    let mut conductor = Conductor::new(settings::load(&paths.settings_file()).unwrap_or_default());
+    let mut conductor = Conductor::new(settings::in_force(paths));
     let (mut last_busy, mut reader_checked) = (Instant::now(), None::<Instant>);
     loop {
         let patience =
@@ -58,10 +58,8 @@ pub fn run(paths: &Paths) -> Result<()> {
         let was_busy = conductor.is_busy();
         match messages.recv_timeout(patience) {
             Ok(Message::Hub(Incoming::Event(event))) => {
-                if *event == Event::SettingsChanged
-                    && let Ok(changed) = settings::load(&paths.settings_file())
-                {
-                    conductor.settings = changed;
+                if *event == Event::SettingsChanged {
+                    conductor.settings = settings::in_force(paths);
                 }
                 if is_needed_for(&event, &conductor.settings)
                     && reader_checked.is_none_or(|when| when.elapsed() > READER_KNOWN_FOR)

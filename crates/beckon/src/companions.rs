@@ -67,9 +67,9 @@ fn hooks(folder: Option<&str>) -> Hooks {
 }
 
 fn help_dictation(name: &str, paths: &Paths) -> Result<()> {
-    let voice = settings::load(&paths.settings_file())?.voice;
+    let voice = settings::in_force(paths).voice;
     let folder = model::folder(&voice, paths);
-    let is_missing = || voice.model.is_empty() && !model::is_downloaded(&folder);
+    let is_missing = || model::is_missing(&voice, paths);
     match name {
         dictation::DESCRIBE_MISSING => say(if is_missing() { model::DESCRIPTION } else { "" }),
         dictation::FETCH_MODEL if is_missing() => model::download(&folder, false)?,

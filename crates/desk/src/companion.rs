@@ -55,7 +55,7 @@ pub fn run(paths: &Paths) -> Result<(), Error> {
 
     let mut desk = Desk {
         paths: paths.clone(),
-        settings: read_settings(paths).unwrap_or_default(),
+        settings: settings::in_force(paths),
         cards: Cards::new(hub.clone(), mailbox.poster()),
         can_draw: true,
         readings: Vec::new(),
@@ -68,11 +68,6 @@ pub fn run(paths: &Paths) -> Result<(), Error> {
     while desk.turn(&mailbox).is_continue() {}
     desk.fallback.keep_only(&[]);
     Ok(())
-}
-
-/// None while the file is broken, which `doctor` and the hub's log report.
-pub fn read_settings(paths: &Paths) -> Option<Settings> {
-    settings::load(&paths.settings_file()).ok()
 }
 
 struct Desk {
@@ -137,11 +132,7 @@ impl Desk {
                 self.last_needed = Instant::now();
             }
             Event::Reveal { .. } => self.last_needed = Instant::now(),
-            Event::SettingsChanged => {
-                if let Some(settings) = read_settings(&self.paths) {
-                    self.settings = settings;
-                }
-            }
+            Event::SettingsChanged => self.settings = settings::in_force(&self.paths),
             _ => {}
         }
     }

@@ -12,8 +12,8 @@ use beckon_protocol::client::{Client, Hub};
 use beckon_protocol::log;
 use beckon_protocol::messages::Call;
 use beckon_protocol::paths::Paths;
+use beckon_protocol::settings;
 
-use crate::companion::read_settings;
 use crate::place::{self, Survey, Trail, WindowId};
 use crate::platform::Desktop;
 
@@ -127,8 +127,8 @@ impl Lookout {
     }
 
     fn reveal(&self, trail: &Trail) {
-        let editor = read_settings(&self.paths).unwrap_or_default().desk.editor;
-        let outcome = place::reveal(trail, &self.desktop, &editor, &self.paths.home);
+        let editor = settings::in_force(&self.paths).desk.editor;
+        let outcome = place::reveal(trail, &self.desktop, &editor, &self.paths);
         log::write(&self.paths, "desk", format!("{}: {outcome}", trail.facts.id));
     }
 }

@@ -5,11 +5,12 @@ use beckon_core::event::Event;
 use beckon_core::ids::{ClientId, DecisionId, SessionId};
 use beckon_core::request::{AgentEvent, Relayed};
 use beckon_core::session::SessionFacts;
+use beckon_core::wording::SESSION_ENDED;
 use beckon_protocol::errand::Errand;
 use beckon_protocol::messages::{Call, FromHub, Health, Response};
 use beckon_protocol::settings;
 
-use crate::errands::{NO_LONGER_WAITING, SESSION_ENDED};
+use crate::errands::NO_LONGER_WAITING;
 use crate::hub::{Ending, Hub, Message};
 use crate::saved;
 
@@ -50,6 +51,7 @@ impl Hub {
     fn respond(&mut self, client: ClientId, call: Call) -> Result<Response, String> {
         match call {
             Call::Status => {
+                self.reload_settings();
                 self.sweep();
                 return Ok(Response::Status(self.board.snapshot(self.clock.now())));
             }
@@ -59,6 +61,7 @@ impl Hub {
                 return Ok(Response::Health(Health { pid: std::process::id(), build, desktop }));
             }
             Call::Answer(answer) => {
+                self.reload_settings();
                 let mut outputs = Vec::new();
                 let verdict = self.board.answer(&answer, self.clock.now(), &mut outputs);
                 self.dispatch(outputs);
@@ -120,7 +123,7 @@ impl Hub {
             }
             Call::ErrandDone { ticket, result } => self.finish_errand(client, ticket, result),
             Call::Paired(device) => self.apply(Input::Paired(device)),
-            Call::Details(_) | Call::Summaries { .. } | Call::Forward(_) | Call::Stop => {}
+            Call::Vouch | Call::Details(_) | Call::Summaries { .. } | Call::Forward(_) | Call::Stop => {}
         }
         Ok(Response::Done)
     }

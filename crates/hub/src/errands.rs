@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use beckon_core::ids::ClientId;
+use beckon_core::wording::SESSION_ENDED;
 use beckon_protocol::errand::{Errand, NOT_RUNNING};
 use beckon_protocol::messages::{FromHub, Response};
 
@@ -11,7 +12,6 @@ use crate::hub::Hub;
 const PHONE: &str = "phone";
 const LINKS: &str = "links";
 pub const NO_LONGER_WAITING: &str = "That decision is no longer waiting.";
-pub const SESSION_ENDED: &str = "That session has ended.";
 
 #[derive(Default)]
 pub struct Errands {

@@ -11,6 +11,7 @@ use beckon_core::request::{AgentEvent, CallNews};
 use beckon_core::session::SessionFacts;
 use beckon_protocol::messages::{FromHub, Response, ToHub};
 use beckon_protocol::paths::Paths;
+use beckon_protocol::settings;
 use beckon_protocol::version::Build;
 use beckon_protocol::watcher::Watcher;
 use beckon_protocol::{log, process};
@@ -127,6 +128,8 @@ impl Hub {
             }
             Message::Wake(agent) => self.with_watcher(agent, |watcher, findings| watcher.poll(findings)),
             Message::CompanionExited { pid, crashed } => {
+                // It may have left because of a hand edit, and would leave again each time that it was started.
+                self.reload_settings();
                 let is_needed = self.board.has_decisions();
                 self.companions.on_exit(pid, crashed, is_needed, self.board.settings());
             }
@@ -239,13 +242,14 @@ impl Hub {
             (count > 0).then(|| self.clock.elapsed() + SWEEP_INTERVAL * (1 + count as u32 / 100));
     }
 
-    /// A broken file leaves the settings as they were.
     pub fn reload_settings(&mut self) {
-        match self.settings_file.read_if_changed() {
-            Some(Ok(settings)) => self.apply(Input::Settings(Box::new(settings))),
-            Some(Err(error)) => self.log(format!("settings not changed: {error}")),
-            None => {}
+        if !self.settings_file.has_changed() {
+            return;
         }
+        if let Err(error) = settings::keep_as_last_good(&self.paths) {
+            self.log(format!("settings: {error}"));
+        }
+        self.apply(Input::Settings(Box::new(settings::in_force(&self.paths))));
     }
 
     pub fn log(&self, message: impl std::fmt::Display) {

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::{fs, io};
 
 use beckon_core::event::Mute;
-use beckon_core::settings::Settings;
+use beckon_protocol::files;
 use beckon_protocol::paths::Paths;
-use beckon_protocol::{files, settings};
 
 /// Looked at when a setting is about to matter, which needs no watcher and no wake-ups.
 pub struct SettingsFile {
     path: PathBuf,
-    seen: Option<Vec<u8>>,
+    /// None until the first look, and then what it held, if it could be read.
+    seen: Option<Option<Vec<u8>>>,
 }
 
 impl SettingsFile {
@@ -19,9 +19,9 @@ impl SettingsFile {
         SettingsFile { path, seen: None }
     }
 
-    pub fn read_if_changed(&mut self) -> Option<Result<Settings, settings::Error>> {
-        let now = fs::read(&self.path).ok();
-        (std::mem::replace(&mut self.seen, now) != self.seen).then(|| settings::load(&self.path))
+    pub fn has_changed(&mut self) -> bool {
+        let now = Some(fs::read(&self.path).ok());
+        std::mem::replace(&mut self.seen, now) != self.seen
     }
 }
 

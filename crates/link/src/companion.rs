@@ -34,9 +34,7 @@ pub fn run(paths: &Paths) -> Result<()> {
     for message in incoming {
         match message {
             Incoming::Event(event) if matches!(*event, Event::Snapshot(_) | Event::SettingsChanged) => {
-                if let Ok(settings) = settings::load(&paths.settings_file()) {
-                    follow(&mut links, settings.links.machines, paths, &build)?;
-                }
+                follow(&mut links, settings::in_force(paths).links.machines, paths, &build)?;
                 if links.is_empty() {
                     break;
                 }
@@ -65,7 +63,7 @@ fn follow(links: &mut Links, wanted: Vec<Machine>, paths: &Paths, build: &Build)
 
 fn gather(links: &Links, errand: &Errand) -> Response {
     let Errand::Summaries { last_ms } = *errand else {
-        return Response::Text(ask_all(links, Input::State).flatten().collect::<Vec<_>>().join("\n"));
+        return Response::Checks(ask_all(links, Input::State).flatten().collect());
     };
     let query = |tell: Sender<_>| {
         Input::Query(Query::Summaries { last_ms }, Box::new(move |_, result| drop(tell.send(result))))

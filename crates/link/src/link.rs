@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use beckon_core::action::Details;
+use beckon_core::check::Check;
 use beckon_core::event::Event;
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_core::request::{AgentEvent, Hold, Relayed, Withdrawal};
@@ -36,7 +37,7 @@ pub enum Input {
     /// With the number of the connection.
     Pipe(u64, Heard),
     Query(Query, Respond),
-    State(Sender<String>),
+    State(Sender<Check>),
     Unlinked,
 }
 
@@ -166,14 +167,13 @@ impl Link {
         self.deadline = Some(Instant::now() + outage.retry);
         (outage.why, outage.retry) = (why, LONGEST_RETRY.min(outage.retry * 2));
         for (_, respond) in std::mem::take(&mut self.queries) {
-            respond(&self.hub, Err(self.state()));
+            respond(&self.hub, Err(self.state().words));
         }
     }
 
     fn notice_due(&self) -> Option<Instant> {
         let outage = self.outage.as_ref().filter(|outage| !outage.is_told)?;
-        let settings = settings::load(&self.paths.settings_file()).unwrap_or_default();
-        Some(outage.since + settings.links.unreachable_seconds.duration())
+        Some(outage.since + settings::in_force(&self.paths).links.unreachable_seconds.duration())
     }
 
     fn tell_of_outage(&mut self) {
@@ -182,11 +182,11 @@ impl Link {
         self.hub.send(Call::Link { host: self.machine.name.clone(), fault: Some(outage.why.clone()) });
     }
 
-    fn state(&self) -> String {
+    fn state(&self) -> Check {
         let name = &self.machine.name;
-        self.outage
-            .as_ref()
-            .map_or(format!("{name} is linked."), |outage| format!("{name} is unreachable. {}", outage.why))
+        self.outage.as_ref().map_or(Check::fine(format!("{name} is linked.")), |outage| {
+            Check::fault(format!("{name} is unreachable. {}", outage.why))
+        })
     }
 
     fn on_heard(&mut self, heard: Heard) {
@@ -289,7 +289,7 @@ impl Link {
 
     fn query(&mut self, query: Query, respond: Respond) {
         if self.outage.is_some() {
-            return respond(&self.hub, Err(self.state()));
+            return respond(&self.hub, Err(self.state().words));
         }
         self.tickets += 1;
         self.queries.insert(self.tickets, respond);

@@ -20,5 +20,5 @@ pub fn turn_on(paths: &Paths, program: &str) -> io::Result<PathBuf> {
 }
 
 pub fn turn_off(paths: &Paths) -> io::Result<()> {
-    if is_on(paths) { files::remove_with_empty_folder(&platform::login_file(paths)) } else { Ok(()) }
+    if is_on(paths) { std::fs::remove_file(platform::login_file(paths)) } else { Ok(()) }
 }

@@ -11,7 +11,6 @@ use beckon_core::text::{one_line, sentence};
 use beckon_protocol::environment::Variables;
 use beckon_protocol::messages::to_line;
 
-use crate::platform;
 use crate::wire::{self, Down, PROTOCOL, Up};
 
 pub const HELLO_PATIENCE: Duration = Duration::from_secs(20);
@@ -94,7 +93,6 @@ impl Pipe {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        platform::hide_window(&mut command);
         let mut child =
             command.spawn().map_err(|error| format!("{program} could not be started: {error}."))?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());

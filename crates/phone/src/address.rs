@@ -65,9 +65,14 @@ impl Address {
             || authority.parse().is_ok_and(is_local)
     }
 
-    /// On a machine with a public address, the whole internet is not "this network".
+    /// The whole internet is not "this network", even if a router forwards the port.
     pub fn admits(&self, peer: IpAddr) -> bool {
-        !self.socket.ip().is_unspecified() || is_private(peer)
+        self.is_public() || is_private(peer)
+    }
+
+    /// Only where the user bound it to a public address.
+    pub fn is_public(&self) -> bool {
+        !self.socket.ip().is_unspecified() && !is_private(self.socket.ip())
     }
 
     /// Whether the phone meets our own certificate, and not a proxy's.
@@ -144,11 +149,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn by_default_only_private_networks_are_admitted() {
-        let address = Address { socket: "0.0.0.0:18400".parse().unwrap(), outside: None };
-        let admitted =
-            ["192.168.1.9", "100.100.1.1", "203.0.113.7"].map(|peer| address.admits(peer.parse().unwrap()));
-        assert_eq!(admitted, [true, true, false]);
+    fn only_private_networks_are_admitted_unless_a_public_address_was_chosen() {
+        for (socket, is_public) in [("0.0.0.0:1", false), ("192.168.1.2:1", false), ("203.0.113.1:1", true)] {
+            let address = Address { socket: socket.parse().unwrap(), outside: None };
+            let admitted = ["192.168.1.9", "100.100.1.1", "203.0.113.7"]
+                .map(|peer| address.admits(peer.parse().unwrap()));
+            assert_eq!(admitted, [true, true, is_public], "{socket}");
+        }
     }
 
     #[test]

@@ -44,8 +44,7 @@ async fn follow(paths: &Paths) -> Result<()> {
     let hub = Arc::new(Client::open(paths, &build, Start::Never, move |message| drop(sender.send(message)))?);
     // Subscribed first, so that no change to the settings falls between reading them and hearing of it.
     hub.call(Call::Subscribe)?;
-    let read_settings = || settings::load(&paths.settings_file()).map(|settings| settings.phone);
-    let mut settings = read_settings()?;
+    let mut settings = settings::in_force(paths).phone;
     let start = |settings: &PhoneSettings| {
         serve(settings, paths, &build, &hub)
             .inspect_err(|error| log::write(paths, "phone", format!("{error:#}")))
@@ -59,9 +58,8 @@ async fn follow(paths: &Paths) -> Result<()> {
         match message {
             Incoming::Event(event) => {
                 board.apply(&event);
-                if *event == Event::SettingsChanged
-                    && let Ok(changed) = read_settings()
-                {
+                if *event == Event::SettingsChanged {
+                    let changed = settings::in_force(paths).phone;
                     let place = |of: &PhoneSettings| {
                         (
                             of.enabled,

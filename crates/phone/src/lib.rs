@@ -13,5 +13,5 @@ mod platform;
 pub mod push;
 mod shared;
 
-pub use self::address::{free_port, outside_address};
+pub use self::address::{Address, free_port, outside_address};
 pub use self::companion::{is_needed_for, run};

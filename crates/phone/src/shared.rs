@@ -88,7 +88,9 @@ impl Shared {
     /// To the phone, a session that is kept off it does not exist.
     pub fn session(&self, id: &SessionId) -> Result<SessionFacts, Refusal> {
         let facts = self.board.borrow().session(id).map(|session| session.facts.clone());
-        facts.filter(|facts| !facts.is_off_phone).ok_or_else(|| Refusal::gone("That session has ended."))
+        facts
+            .filter(|facts| !facts.is_off_phone)
+            .ok_or_else(|| Refusal::gone(beckon_core::wording::SESSION_ENDED))
     }
 
     pub fn check_decision(&self, id: &DecisionId) -> Result<(), Refusal> {

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 use beckon_core::action::Details;
 use beckon_core::alert::AlertKind;
 use beckon_core::answer::{Answer, Verdict};
+use beckon_core::check::Check;
 use beckon_core::event::{Event, Mute, PastDecision, Snapshot};
 use beckon_core::ids::{AlertId, DecisionId, SessionId};
 use beckon_core::presence::Presence;
@@ -111,6 +112,8 @@ pub enum Call {
     PastDecisions,
     LastReply(SessionId),
     Health,
+    /// Does nothing but fail for an agent. It comes before a change that does not go through the hub.
+    Vouch,
     Test {
         kind: AlertKind,
         tier: Option<Tier>,
@@ -160,6 +163,7 @@ pub enum Response {
     Health(Health),
     Verdict(Verdict),
     Text(String),
+    Checks(Vec<Check>),
     Invitation(Invitation),
     Request {
         request: Request,

@@ -15,6 +15,8 @@ pub struct Paths {
     pub home: PathBuf,
     pub beckon_home: Option<PathBuf>,
     pub settings_folder: PathBuf,
+    /// Where other programs keep their settings on Linux and Windows.
+    pub system_settings: PathBuf,
     /// The log, and whatever else outlives a hub.
     pub data: PathBuf,
     /// The socket and its locks. Depends only on the user and `BECKON_HOME`, so that every process finds one hub.
@@ -25,12 +27,16 @@ impl Paths {
     pub fn from_environment() -> io::Result<Paths> {
         let strategy = etcetera::choose_base_strategy().map_err(io::Error::other)?;
         let home = strategy.home_dir().to_owned();
+        let system_settings = strategy.config_dir();
         match std::env::var_os(HOME_VARIABLE).filter(|folder| !folder.is_empty()) {
-            Some(folder) => Ok(Paths::inside(&std::path::absolute(folder)?, home)),
+            Some(folder) => {
+                Ok(Paths { system_settings, ..Paths::inside(&std::path::absolute(folder)?, home) })
+            }
             None => Ok(Paths {
                 home,
                 beckon_home: None,
-                settings_folder: strategy.config_dir().join("beckon"),
+                settings_folder: system_settings.join("beckon"),
+                system_settings,
                 data: strategy.data_dir().join("beckon"),
                 runtime: platform::runtime_folder(None),
             }),
@@ -41,6 +47,7 @@ impl Paths {
     pub fn inside(folder: &Path, home: PathBuf) -> Paths {
         let folder: PathBuf = folder.components().collect();
         Paths {
+            system_settings: home.join(".config"),
             home,
             runtime: platform::runtime_folder(Some(&folder)),
             settings_folder: folder.clone(),

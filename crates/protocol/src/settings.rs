@@ -8,6 +8,7 @@ use beckon_core::text::one_line;
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 use crate::files;
+use crate::paths::Paths;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -23,8 +24,23 @@ pub enum Error {
 
 /// A missing file means the defaults.
 pub fn load(path: &Path) -> Result<Settings, Error> {
-    let text = read(path)?;
-    toml_edit::de::from_str(&text).map_err(|error| invalid(path, &text, error.span(), error.message()))
+    parse(path, &read(path)?)
+}
+
+/// While the file is broken, its last good version, so that a typo cannot end private mode or drop a risk rule.
+pub fn in_force(paths: &Paths) -> Settings {
+    load(&paths.settings_file()).or_else(|_| load(&last_good_file(paths))).unwrap_or_default()
+}
+
+/// Keeps a copy for [`in_force`], unless the file is broken.
+pub fn keep_as_last_good(paths: &Paths) -> Result<(), Error> {
+    let (file, copy) = (paths.settings_file(), last_good_file(paths));
+    let text = read(&file)?;
+    parse(&file, &text)?;
+    if read(&copy).is_ok_and(|kept| kept == text) {
+        return Ok(());
+    }
+    files::replace(&copy, text.as_bytes()).map_err(|cause| Error::File { path: copy, cause })
 }
 
 /// Every setting by its dotted name, in order.
@@ -93,6 +109,14 @@ fn parse_like(default: &Value, typed: &str) -> Result<Value, &'static str> {
             .or(Err("expected a whole number")),
         _ => typed.trim().parse().or(Err("expected a TOML value, such as [\"a\", \"b\"]")),
     }
+}
+
+fn last_good_file(paths: &Paths) -> PathBuf {
+    paths.data.join("last-good-settings.toml")
+}
+
+fn parse(path: &Path, text: &str) -> Result<Settings, Error> {
+    toml_edit::de::from_str(text).map_err(|error| invalid(path, text, error.span(), error.message()))
 }
 
 fn read(path: &Path) -> Result<String, Error> {

@@ -4,7 +4,7 @@ use rusqlite::{OptionalExtension, Row, params};
 
 use crate::{Result, Store};
 
-const DAY_MS: i64 = 24 * 3600 * 1000;
+const DAY_MS: i64 = beckon_core::time::DAY_MS as i64;
 const LAPSES_AFTER_MS: i64 = 30 * DAY_MS;
 /// Using a phone should not write at every request.
 const NOTED_EVERY_MS: i64 = 60 * 1000;

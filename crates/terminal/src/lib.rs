@@ -11,7 +11,7 @@ mod watch;
 pub use self::editor::Editor;
 pub use self::keyboard::{Keyboard, Press};
 pub use self::panel::Panel;
-pub use self::screen::Screen;
+pub use self::screen::{Screen, has_colour};
 pub use self::voice::Voice;
 pub use self::watch::{Until, watch};
 

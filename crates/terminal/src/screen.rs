@@ -22,12 +22,15 @@ pub struct Screen {
     draft: Option<Drawn>,
 }
 
+pub fn has_colour() -> bool {
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    io::stdout().is_terminal() && !is_refused && !is_dumb
+}
+
 impl Screen {
     pub fn new(is_raw: bool) -> Screen {
-        let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
-        let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-        let has_colour = io::stdout().is_terminal() && is_unset("NO_COLOR") && !is_dumb;
-        Screen { is_raw, has_colour, is_mid_line: false, is_closed: false, draft: None }
+        Screen { is_raw, has_colour: has_colour(), is_mid_line: false, is_closed: false, draft: None }
     }
 
     pub fn line(&mut self, text: &str) {

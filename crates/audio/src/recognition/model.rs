@@ -35,9 +35,11 @@ pub fn folder(settings: &VoiceSettings, paths: &Paths) -> PathBuf {
     }
 }
 
-/// Whether every file is there, and is the one that we expect.
-pub fn is_downloaded(folder: &Path) -> bool {
-    FILES.iter().all(|(name, _, checksum)| is_whole(&folder.join(name), checksum))
+/// Whether any file of our own model is absent, or not the one that we expect. A user's own model is theirs to check.
+pub fn is_missing(settings: &VoiceSettings, paths: &Paths) -> bool {
+    let folder = folder(settings, paths);
+    settings.model.trim().is_empty()
+        && !FILES.iter().all(|(name, _, checksum)| is_whole(&folder.join(name), checksum))
 }
 
 /// Fetches the files that are missing or damaged. `HF_ENDPOINT` may name a mirror.

@@ -6,9 +6,9 @@ use beckon_core::check::Check;
 use beckon_core::settings::Settings;
 use beckon_core::settings::links::Machine;
 use beckon_link::login;
-use beckon_protocol::client::{Client, Hub};
+use beckon_protocol::client::{Client, Error, Hub};
 use beckon_protocol::errand::Errand;
-use beckon_protocol::messages::Response;
+use beckon_protocol::messages::{Call, Response};
 use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
 
@@ -21,16 +21,18 @@ pub fn add(paths: &Paths, arguments: LinkArgs) -> Result<()> {
         || arguments.command.iter().rfind(|word| !word.starts_with('-') && !word.contains("beckon"));
     let Some(name) = arguments.host.as_ref().or_else(from_command) else {
         ensure!(arguments.command.is_empty(), "Give that machine a name: `beckon link NAME -- COMMAND`.");
-        let states = states(&hub, &settings)?;
-        states.iter().for_each(say);
-        states.is_empty().then(|| say("No machine is linked. `beckon link HOST` links one."));
+        if settings.links.machines.is_empty() {
+            say("No machine is linked. `beckon link HOST` links one.");
+        } else {
+            states(&hub)?.iter().for_each(|state| say(&state.words));
+        }
         return Ok(());
     };
     let name = if arguments.host.is_some() { name } else { name.rsplit(['/', '\\']).next().unwrap_or(name) };
     ensure!(!name.is_empty() && !name.contains(char::is_control), "A machine needs a plain name.");
     let machine = beckon_link::machine(name, &arguments.command, arguments.program.as_deref());
     // First, so that an agent is refused before anything is run.
-    save(&hub, &mut settings, |_| {})?;
+    hub.call(Call::Vouch)?;
     beckon_link::try_out(&machine).map_err(|why| anyhow!("Could not link {name}. {why}"))?;
     save(&hub, &mut settings, |machines| {
         machines.retain(|known| known.name != name);
@@ -48,7 +50,7 @@ pub fn add(paths: &Paths, arguments: LinkArgs) -> Result<()> {
         let file = login::turn_on(paths, &setup::own_program()?).context("Could not add it to your login")?;
         say(format!("Beckon starts at login, through {}.", file.display()));
     } else {
-        say("After a restart, any `beckon` command brings the link back. With --at-login, logging in does.");
+        say("After a restart, running `beckon` brings the link back. With --at-login, logging in does.");
     }
     Ok(())
 }
@@ -73,21 +75,19 @@ pub fn remove(paths: &Paths, name: Option<&str>) -> Result<()> {
     Ok(())
 }
 
-/// A line for each link.
-fn states(hub: &Client, settings: &Settings) -> Result<Vec<String>> {
-    if settings.links.machines.is_empty() {
-        return Ok(Vec::new());
-    }
-    let Response::Text(lines) = super::ask_companion(hub, &Errand::Links)? else { return Ok(Vec::new()) };
-    Ok(lines.lines().map(str::to_owned).collect())
+fn states(hub: &Client) -> Result<Vec<Check>> {
+    let Response::Checks(states) = super::ask_companion(hub, &Errand::Links)? else {
+        return Err(Error::Unexpected.into());
+    };
+    Ok(states)
 }
 
 pub fn checks(paths: &Paths, settings: &Settings) -> Vec<Check> {
-    let states = super::connect(paths).and_then(|hub| states(&hub, settings)).unwrap_or_default();
-    states
-        .into_iter()
-        .map(|state| if state.ends_with(" is linked.") { Check::fine(state) } else { Check::fault(state) })
-        .collect()
+    if settings.links.machines.is_empty() {
+        return Vec::new();
+    }
+    let states = super::connect(paths).and_then(|hub| states(&hub));
+    states.unwrap_or_else(|error| vec![Check::fault(format!("The links could not be checked. {error:#}"))])
 }
 
 fn save(hub: &Client, settings: &mut Settings, change: impl FnOnce(&mut Vec<Machine>)) -> Result<()> {

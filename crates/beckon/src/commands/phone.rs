@@ -1,12 +1,11 @@
 //! `beckon phone`.
 
-use std::io::IsTerminal;
 use std::num::NonZeroU16;
 
 use anyhow::{Context, Result, ensure};
 use beckon_core::check::Check;
 use beckon_core::settings::Settings;
-use beckon_phone::push;
+use beckon_phone::{Address, push};
 use beckon_protocol::calendar::{Calendar, now_ms};
 use beckon_protocol::client::{Error, Hub};
 use beckon_protocol::errand::{Errand, Invitation};
@@ -31,10 +30,12 @@ pub fn run(paths: &Paths, arguments: PhoneArgs) -> Result<()> {
         PhoneCommand::Pair(arguments) => show(&turn_on(paths, &arguments)?, paths)?,
         PhoneCommand::Devices => list_devices(paths)?,
         PhoneCommand::Revoke { id } => {
+            let hub = super::connect(paths)?;
+            hub.call(Call::Vouch)?;
             let was_paired = Store::open(&paths.data)?.revoke_device(&id.trim().to_lowercase())?;
             ensure!(was_paired, "No phone has the ID {id}. `beckon phone devices` lists them.");
             // It can do nothing more already. This closes the page that it may have open.
-            let _ = super::connect(paths)?.call(Call::Forward(Errand::CheckDevices));
+            let _ = hub.call(Call::Forward(Errand::CheckDevices));
             say("That phone is cut off.");
         }
         PhoneCommand::Push { server } => set_up_pushes(paths, server.trim())?,
@@ -110,7 +111,7 @@ fn show(invitation: &Invitation, paths: &Paths) -> Result<()> {
         let code = QrCode::with_error_correction_level(invitation.url(), EcLevel::L)?;
         let blocks =
             code.render::<Dense1x2>().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
-        let has_colour = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let has_colour = beckon_terminal::has_colour();
         // White on black whatever the theme, since not every camera reads an inverted code.
         blocks
             .lines()
@@ -123,7 +124,10 @@ fn show(invitation: &Invitation, paths: &Paths) -> Result<()> {
         "It pairs one phone, within {} minutes. Whoever has it can run commands on this machine.",
         invitation.minutes
     ));
-    if settings::load(&paths.settings_file())?.phone.url.is_empty() {
+    let address = Address::of(&settings::load(&paths.settings_file())?.phone)?;
+    if address.is_public() {
+        say("It listens on a public address, so anyone on the internet can reach its pairing page.");
+    } else if address.outside.is_none() {
         say("It works on this network only. To reach it from elsewhere, see --url.");
     }
     if let Some(fingerprint) = &invitation.fingerprint {
@@ -149,6 +153,7 @@ fn list_devices(paths: &Paths) -> Result<()> {
 
 fn set_up_pushes(paths: &Paths, server: &str) -> Result<()> {
     let (hub, phone) = (super::connect(paths)?, settings::load(&paths.settings_file())?.phone);
+    hub.call(Call::Vouch)?;
     if server.eq_ignore_ascii_case("off") {
         hub.set_setting("phone.ntfy", "")?;
         say("Pushes are off.");
@@ -164,7 +169,7 @@ fn set_up_pushes(paths: &Paths, server: &str) -> Result<()> {
     hub.set_setting("phone.ntfy", &topic)?;
     say(format!("Install the ntfy app from the App Store, Google Play or F-Droid, and subscribe to {topic}"));
     say(
-        "A test is waiting there. Keep the topic secret. A push says only the kind, the tier and the project.",
+        "A test is waiting there. Keep the topic secret. A push holds only the kind, the tier, the project and the page's address.",
     );
     if !phone.enabled {
         say("Pushes start once the phone is on: run `beckon phone`.");

@@ -19,14 +19,16 @@ pub fn run(paths: &Paths, is_json: bool, since: Option<&str>) -> Result<()> {
     else {
         return Err(Error::Unexpected.into());
     };
-    let links = settings::load(&paths.settings_file()).unwrap_or_default().links.machines;
     let remote = Errand::Summaries { last_ms: (now_ms() as u64).saturating_sub(since) };
-    if !links.is_empty()
-        && let Response::Summaries { sessions: more, unreachable: missing, .. } =
-            super::ask_companion(&hub, &remote)?
-    {
-        sessions.extend(more);
-        unreachable = missing;
+    if !settings::in_force(paths).links.machines.is_empty() {
+        match super::ask_companion(&hub, &remote) {
+            Ok(Response::Summaries { sessions: more, unreachable: missing, .. }) => {
+                sessions.extend(more);
+                unreachable = missing;
+            }
+            Ok(_) => return Err(Error::Unexpected.into()),
+            Err(error) => unreachable.push(format!("Nothing is known from the linked machines. {error:#}")),
+        }
     }
     sessions.sort_by_key(Summary::rank);
 

@@ -5,6 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use beckon_audio::recognition::{Heard, Recogniser, model};
+use beckon_core::settings::Settings;
+use beckon_core::settings::speech::Route;
 use beckon_core::speech::Command;
 use beckon_protocol::client::Hub;
 use beckon_protocol::paths::Paths;
@@ -27,19 +29,19 @@ pub fn run(paths: &Paths, command: VoiceCommand) -> Result<ExitCode> {
 }
 
 fn turn_on(paths: &Paths, yes: bool, chosen: Option<PathBuf>) -> Result<()> {
-    let mut voice = settings::load(&paths.settings_file())?.voice;
+    let Settings { mut voice, speech, .. } = settings::load(&paths.settings_file())?;
     if let Some(chosen) = chosen {
         voice.model = std::path::absolute(chosen)?.display().to_string();
     }
     let (folder, has_reader) = (model::folder(&voice, paths), beckon_audio::has_screen_reader());
-    if voice.model.is_empty() && !model::is_downloaded(&folder) {
+    if model::is_missing(&voice, paths) {
         say(format!("This downloads {}, into {}.", model::DESCRIPTION, folder.display()));
         if !(yes || confirm("Download it?")?) {
             say("Nothing was changed.");
             return Ok(());
         }
         // A bar that keeps redrawing would drown a screen reader.
-        model::download(&folder, !has_reader)?;
+        model::download(&folder, speech.route.resolved(has_reader) == Route::System && !has_reader)?;
     }
     Recogniser::load(&folder)?;
     super::connect(paths)?.set_setting("voice.model", &voice.model)?;

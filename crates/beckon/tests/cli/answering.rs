@@ -91,11 +91,12 @@ fn an_agent_and_its_children_cannot_answer_or_change_settings() {
     hook.write(claude.payload("permission_request_bash").to_string());
     let id = scratch.wait_for_decision()["id"].take();
     shell.write(format!(
-        "for call in 'answer '{id}' allow' 'config set alerts.permission false' mute 'hub stop'; do\n"
+        "for call in 'answer '{id}' allow' 'config set alerts.permission false' mute 'hub stop' \
+         'phone revoke a' 'phone push http://127.0.0.1:1' 'link box -- false'; do\n"
     ));
-    shell.write("sh -c '\"$BECKON\" $0' \"$call\" || echo refused; done; echo done\n");
+    shell.write("sh -c '\"$BECKON\" $0' \"$call\" 2>&1 | grep -o 'from an agent'; done; echo done\n");
     shell.wait_for_text("done");
-    assert_eq!(shell.stdout(), "refused\n".repeat(4) + "done\n");
+    assert_eq!(shell.stdout(), "from an agent\n".repeat(7) + "done\n");
     assert!(hook.is_running());
 }
 

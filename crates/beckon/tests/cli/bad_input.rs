@@ -69,6 +69,19 @@ fn a_broken_settings_file_stops_no_alert() {
 }
 
 #[test]
+fn a_typo_in_the_settings_keeps_the_last_good_ones_even_across_a_restart() {
+    let scratch = scratch();
+    let rule = "[risk]\ncommands = [{ match = \"make\", tier = \"critical\" }]\n";
+    scratch.write(scratch.paths().settings_file(), rule);
+    scratch.status();
+    scratch.write(scratch.paths().settings_file(), format!("{rule}oops\n"));
+    scratch.ok(&["hub", "stop"]);
+    let claude = Claude::start(&scratch, "one");
+    let _hook = claude.ask_to_run("make");
+    assert_eq!(scratch.wait_for_decision()["tier"], "critical");
+}
+
+#[test]
 fn a_home_that_cannot_be_used_never_shows_in_the_agent() {
     let scratch = scratch();
     scratch.write(scratch.beckon_home(), "a file, not a folder");

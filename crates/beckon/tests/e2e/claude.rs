@@ -156,7 +156,8 @@ fn claudes_own_prompt_works_after_the_hub_is_stopped() {
     scratch.ok(&["hub", "stop"]);
     press_in_dialog(&terminal, "1");
     wait_for_file(&scratch, "made");
-    assert!(!terminal.wait_for_text("Done.").to_lowercase().contains("hook"));
+    // Until the turn is over, the spinner may name the hooks that it is running.
+    assert!(!terminal.wait_for_text("· done").to_lowercase().contains("hook"));
 }
 
 #[test]

@@ -88,16 +88,16 @@ pub fn editor(bench: &Bench) {
     std::thread::sleep(Duration::from_secs(8));
     let shown = "document.getElementById('beckon.beckon.status').textContent.includes('Needs You')";
     bench.row_in_n("Hook start to the editor's status bar", until_shown(&stage, &window.page, shown), "5 N");
-    window.run_command("Developer: Show Running Extensions");
+    drop(window);
     let row = "[...document.querySelectorAll('.runtime-extensions-editor .monaco-list-row')].find((row) => row.innerText.includes('Beckon'))";
-    let milliseconds = beckon_rig::wait_for("its activation time", || {
-        window.page.run(&format!("return Number({row}?.innerText.match(/(\\d+)ms/)[1])")).as_u64()
+    let activation = median(5, || {
+        let window = editor.open(&stage.scratch, &stage.scratch.project());
+        window.run_command("Developer: Show Running Extensions");
+        Duration::from_millis(beckon_rig::wait_for("its activation time", || {
+            window.page.run(&format!("return Number({row}?.innerText.match(/(\\d+)ms/)[1])")).as_u64()
+        }))
     });
-    bench.row_in_n(
-        "The extension's activation, as the editor reports it",
-        Duration::from_millis(milliseconds),
-        "2.5 N",
-    );
+    bench.row_in_n("The extension's activation, as the editor reports it", activation, "2.5 N");
 }
 
 /// By the clock that the page shares with us.

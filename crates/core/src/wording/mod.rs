@@ -16,6 +16,8 @@ use crate::session::{Session, SessionState};
 use crate::text::{duration, list, one_line, sentence};
 use crate::tier::Tier;
 
+pub const SESSION_ENDED: &str = "That session has ended.";
+
 /// A decision or a notice in words, in parts that a surface can lay out.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Words {

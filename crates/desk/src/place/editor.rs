@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use beckon_protocol::paths::Paths;
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
@@ -41,14 +42,14 @@ impl Editor {
     }
 
     /// The first editor that has `folder` open, or a folder around it, and which folder that is.
-    pub fn holding(folder: &Path, home: &Path) -> Option<(&'static Editor, PathBuf)> {
-        EDITORS.iter().find_map(|editor| Some((editor, editor.open_folder_around(folder, home)?)))
+    pub fn holding(folder: &Path, paths: &Paths) -> Option<(&'static Editor, PathBuf)> {
+        EDITORS.iter().find_map(|editor| Some((editor, editor.open_folder_around(folder, paths)?)))
     }
 
     /// Asking for a subfolder would open a new window. VS Code and its forks list their windows' folders on disk.
-    pub fn open_folder_around(&self, folder: &Path, home: &Path) -> Option<PathBuf> {
+    pub fn open_folder_around(&self, folder: &Path, paths: &Paths) -> Option<PathBuf> {
         let storage =
-            platform::editor_settings(home).join(self.product).join("User/globalStorage/storage.json");
+            platform::editor_settings(paths).join(self.product).join("User/globalStorage/storage.json");
         closest_open_folder(&serde_json::from_slice(&std::fs::read(storage).ok()?).ok()?, folder)
     }
 }

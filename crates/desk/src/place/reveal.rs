@@ -5,17 +5,18 @@ use std::process::Command;
 use std::time::Duration;
 
 use beckon_core::text::one_line;
+use beckon_protocol::children::launch;
+use beckon_protocol::paths::Paths;
 use beckon_protocol::process::{self, ProcessInfo};
 
 use super::{Editor, Trail, Window, matching};
 use crate::platform::{self, Desktop};
-use beckon_protocol::children::launch;
 
 const TITLE_POLL: Duration = Duration::from_millis(20);
 const TITLE_POLLS: usize = 25;
 
 /// Returns what happened, for the log. `chosen_editor` is the setting, and may be empty.
-pub fn reveal(trail: &Trail, desktop: &Desktop, chosen_editor: &str, home: &Path) -> String {
+pub fn reveal(trail: &Trail, desktop: &Desktop, chosen_editor: &str, paths: &Paths) -> String {
     let windows = desktop.windows();
     // Its folder is another machine's word, so it must never start a program here.
     if let Some(host) = &trail.facts.host {
@@ -45,7 +46,7 @@ pub fn reveal(trail: &Trail, desktop: &Desktop, chosen_editor: &str, home: &Path
         [only] if editor.is_none() || !only.title.is_empty() => only,
         _ if editor.is_some() || by_folder => {
             let editor = editor.or(likely.first().and_then(|window| Editor::called(&window.program)));
-            return open_project(Path::new(&trail.facts.folder), editor, chosen_editor, home);
+            return open_project(Path::new(&trail.facts.folder), editor, chosen_editor, paths);
         }
         [] => return "its window could not be found".to_owned(),
         [first, ..] => {
@@ -72,14 +73,14 @@ fn showing<'a>(terminal: &Path, candidates: &[&'a Window], desktop: &Desktop) ->
     found
 }
 
-fn open_project(folder: &Path, editor: Option<&Editor>, chosen: &str, home: &Path) -> String {
+fn open_project(folder: &Path, editor: Option<&Editor>, chosen: &str, paths: &Paths) -> String {
     // This also keeps a folder from being read as an option.
     if !(folder.is_absolute() && folder.is_dir()) {
         return "it has no window, and its folder is not on this machine".to_owned();
     }
     let (editor, open) = match editor.or(Editor::called(chosen)) {
-        Some(editor) => (Some(editor), editor.open_folder_around(folder, home)),
-        None if chosen.is_empty() => Editor::holding(folder, home).unzip(),
+        Some(editor) => (Some(editor), editor.open_folder_around(folder, paths)),
+        None if chosen.is_empty() => Editor::holding(folder, paths).unzip(),
         None => (None, None),
     };
     let mut command = match editor {

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use beckon_protocol::paths::{HOME_VARIABLE, Paths};
 
 pub fn login_file(paths: &Paths) -> PathBuf {
-    let moved = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    moved.unwrap_or_else(|| paths.home.join(".config")).join("autostart/beckon.desktop")
+    paths.system_settings.join("autostart/beckon.desktop")
 }
 
 pub fn login_entry(program: &str, beckon_home: Option<&Path>) -> String {

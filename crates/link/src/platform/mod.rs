@@ -6,12 +6,3 @@
 mod system;
 
 pub use self::system::{login_entry, login_file};
-
-/// The hub's children have no console, so Windows would open one for ssh.
-pub fn hide_window(_command: &mut std::process::Command) {
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(_command, CREATE_NO_WINDOW);
-    }
-}

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use beckon_protocol::paths::{HOME_VARIABLE, Paths};
 
 pub fn login_file(paths: &Paths) -> PathBuf {
-    let roaming =
-        std::env::var_os("APPDATA").map_or_else(|| paths.home.join(r"AppData\Roaming"), PathBuf::from);
-    roaming.join(r"Microsoft\Windows\Start Menu\Programs\Startup\Beckon.cmd")
+    paths.system_settings.join(r"Microsoft\Windows\Start Menu\Programs\Startup\Beckon.cmd")
 }
 
 pub fn login_entry(program: &str, beckon_home: Option<&Path>) -> String {

@@ -36,8 +36,7 @@ pub fn folder_of(project: &Path) -> PathBuf {
 
 pub fn sessions(folder: &Path, limit: usize) -> Vec<PastSession> {
     let session = |(used_ms, path): (i64, PathBuf)| {
-        let first_prompt = messages(&path).find(|message| message.from_user)?.text;
-        Some(PastSession { id: path.file_stem()?.to_str()?.to_owned(), first_prompt, used_ms })
+        transcript::session(path.file_stem()?.to_str()?.to_owned(), used_ms, messages(&path))
     };
     transcript::in_folder(folder).into_iter().filter_map(session).take(limit).collect()
 }

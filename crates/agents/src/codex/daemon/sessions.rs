@@ -88,8 +88,10 @@ impl Sessions {
     }
 
     pub fn on_order(&mut self, session: &SessionId, order: &ChatOrder) -> Result<(), String> {
-        let (session, mut out) =
-            (self.sessions.get_mut(thread_of(session)).ok_or("That session has ended.")?, Outbox::default());
+        let (session, mut out) = (
+            self.sessions.get_mut(thread_of(session)).ok_or(beckon_core::wording::SESSION_ENDED)?,
+            Outbox::default(),
+        );
         match order {
             ChatOrder::Prompt { key, .. } if !session.keys_seen.insert(key.clone()) => {}
             ChatOrder::Prompt { text, files, .. } => {

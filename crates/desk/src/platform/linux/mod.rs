@@ -11,10 +11,12 @@ mod x11;
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
+
+use beckon_protocol::paths::Paths;
 
 pub use self::advice::{display_fault, let_desk_take_keyboard, limits, shortcut_advice};
 pub use self::bus::notification_server;
@@ -59,8 +61,8 @@ pub fn has_tabs(window: &Window, windows: usize) -> bool {
     open_files.filter_map(terminal_number).collect::<HashSet<_>>().len() > windows
 }
 
-pub fn editor_settings(home: &Path) -> PathBuf {
-    std::env::var_os("XDG_CONFIG_HOME").map_or_else(|| home.join(".config"), PathBuf::from)
+pub fn editor_settings(paths: &Paths) -> PathBuf {
+    paths.system_settings.clone()
 }
 
 pub fn editor_command(editor: &Editor) -> Command {

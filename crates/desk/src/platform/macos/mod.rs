@@ -11,6 +11,7 @@ use std::process::{Command, Stdio};
 use beckon_core::check::Check;
 use beckon_core::ids::AlertId;
 use beckon_protocol::children::output_of;
+use beckon_protocol::paths::Paths;
 use serde_json::json;
 
 pub use self::desktop::Desktop;
@@ -79,8 +80,8 @@ pub fn has_tabs(window: &Window, _windows: usize) -> bool {
     children.is_none_or(|children| children.lines().count() != 1)
 }
 
-pub fn editor_settings(home: &Path) -> PathBuf {
-    home.join("Library/Application Support")
+pub fn editor_settings(paths: &Paths) -> PathBuf {
+    paths.home.join("Library/Application Support")
 }
 
 /// An editor's command is often not on the PATH here, but the system knows every application by name.

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use beckon_core::check::Check;
+use beckon_protocol::paths::Paths;
 use windows_sys::Win32::UI::WindowsAndMessaging::{ASFW_ANY, AllowSetForegroundWindow};
 
 pub use self::desktop::Desktop;
@@ -59,8 +60,8 @@ pub fn has_tabs(window: &Window, _windows: usize) -> bool {
     ["windowsterminal", "wezterm", "conemu", "tabby"].iter().any(|name| program.starts_with(name))
 }
 
-pub fn editor_settings(home: &Path) -> PathBuf {
-    std::env::var_os("APPDATA").map_or_else(|| home.join(r"AppData\Roaming"), PathBuf::from)
+pub fn editor_settings(paths: &Paths) -> PathBuf {
+    paths.system_settings.clone()
 }
 
 /// Most are batch files, which only a search that knows `PATHEXT` finds.
