@@ -91,7 +91,7 @@ fn a_remote_agent_alerts_here_and_not_there_and_is_answered_through_the_gate() {
     local.wait_for_status("only its own session", |status| {
         (status["sessions"].as_array()?.len() == 1).then_some(())
     });
-    assert!(!local.home().join(".config/autostart").exists());
+    assert!(!local.home().join(".config/autostart/beckon.desktop").exists());
 }
 
 #[test]

@@ -153,10 +153,11 @@ fn high_risk_is_confirmed_apart_and_the_page_is_honest_when_cut_off() {
 fn a_chat_takes_prompts_files_and_dictation() {
     let (scratch, model) = with_claude();
     scratch.ok(&["config", "set", "voice.model", installed_program("BECKON_TEST_MODEL").to_str().unwrap()]);
-    let microphone = format!(
-        "--use-file-for-fake-audio-capture={}",
-        voice::phrase("run all of the tests again").display()
-    );
+    // Said once, after a pause: the browser plays it from before the page begins to record.
+    let phrase = voice::phrase("run all of the tests again");
+    scratch.tool(&["sox", "-R", phrase.to_str().unwrap(), "said.wav", "pad", "1", "1"]);
+    let microphone =
+        format!("--use-file-for-fake-audio-capture={}%noloop", scratch.project().join("said.wav").display());
     let phone = paired(
         &scratch,
         &["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream", &microphone],
@@ -190,9 +191,9 @@ fn a_chat_takes_prompts_files_and_dictation() {
 
     phone.click("Dictate");
     phone.wait_for_text("Listening.");
-    std::thread::sleep(Duration::from_secs(4));
+    std::thread::sleep(Duration::from_secs(5));
     phone.click("Dictate");
-    phone.wait_for_text("tests again");
+    phone.wait_for_text("Heard: Run all of the tests again");
     ["Chats in shop", "New chat"].into_iter().for_each(|label| phone.click(label));
     wait_until("an empty chat", || !phone.text().contains("It is blue"));
     ["Chats in shop", "What colour"].into_iter().for_each(|label| phone.click(label));

@@ -91,7 +91,7 @@ fn only_a_whole_command_is_understood() {
         ("yes", "allow"),
         ("allow", "allow"),
         ("no", "deny"),
-        ("repeat", "repeat"),
+        ("say that again", "repeat"),
         ("details", "details"),
         ("two", "2"),
     ];

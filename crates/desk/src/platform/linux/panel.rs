@@ -60,7 +60,9 @@ impl Panel {
     }
 
     pub fn describe(&mut self, tree: TreeUpdate) {
-        if !session_bus::has_address() {
+        // Readers ignore a card without the keyboard. And AccessKit can drop the first call that it gets,
+        // which stalls Orca for 15 seconds, just when it should be announcing the decision.
+        if !self.has_keyboard || !session_bus::has_address() {
             return;
         }
         let bridge = || self.bridge.clone();
@@ -68,7 +70,7 @@ impl Panel {
             self.reader.get_or_insert_with(|| accesskit_unix::Adapter::new(bridge(), bridge(), bridge()));
         reader.set_root_window_bounds(self.bounds, self.bounds);
         reader.update_if_active(|| tree);
-        reader.update_window_focus_state(self.has_keyboard);
+        reader.update_window_focus_state(true);
     }
 
     fn create(poster: Poster, bridge: Bridge, has_keyboard: bool) -> Outcome<Panel> {
