@@ -47,6 +47,11 @@ pub trait Agent: Sync {
 
 pub const AGENTS: &[&dyn Agent] = &[&claude::ClaudeCode, &codex::Codex, &gemini::GeminiCli];
 
+/// The ids of the agents that have Beckon's hooks in this project's settings, or else in the user's own.
+pub fn set_up_for(project: Option<&Path>) -> Vec<&'static str> {
+    AGENTS.iter().filter(|agent| agent.hook_file(project).is_set_up()).map(|agent| agent.id()).collect()
+}
+
 pub fn named(id: &str) -> Option<&'static dyn Agent> {
     AGENTS.iter().copied().find(|agent| agent.id().eq_ignore_ascii_case(id))
 }

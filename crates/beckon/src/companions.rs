@@ -4,7 +4,6 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use beckon_agents::AGENTS;
 use beckon_audio::recognition::{Recogniser, model};
 use beckon_editor::messages::Hooks;
 use beckon_hub::Companion;
@@ -54,12 +53,7 @@ pub fn run(name: &str, paths: &Paths) -> Result<()> {
 }
 
 fn hooks(folder: Option<&str>) -> Hooks {
-    let set_up = |project: Option<&Path>| {
-        let agents = AGENTS
-            .iter()
-            .filter(|agent| agent.hook_file(project).entries().is_ok_and(|entries| !entries.is_empty()));
-        agents.map(|agent| agent.id().to_owned()).collect()
-    };
+    let set_up = |project| beckon_agents::set_up_for(project).into_iter().map(str::to_owned).collect();
     Hooks {
         global: set_up(None),
         project: folder.map(|folder| set_up(Some(Path::new(folder)))).unwrap_or_default(),

@@ -8,7 +8,7 @@ use ts_rs::TS;
 use crate::ids::SessionId;
 
 /// Stands for the agent in what Beckon tells of itself.
-pub(crate) const OWN_AGENT: &str = "beckon";
+pub const OWN_AGENT: &str = "beckon";
 
 /// A session as surfaces see it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ pub use self::editor::Editor;
 pub use self::keyboard::{Keyboard, Press};
 pub use self::panel::Panel;
 pub use self::screen::{Screen, has_colour};
-pub use self::voice::Voice;
+pub use self::voice::{Voice, in_place_of_speech};
 pub use self::watch::{Until, watch};
 
 #[derive(Debug, thiserror::Error)]

@@ -114,6 +114,10 @@ impl Voice {
                 String::new()
             }
         };
-        text.lines().map(|line| format!("[SPEAK] {line}")).collect()
+        text.lines().map(in_place_of_speech).collect()
     }
+}
+
+pub fn in_place_of_speech(line: &str) -> String {
+    format!("[SPEAK] {line}")
 }

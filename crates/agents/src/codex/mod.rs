@@ -48,8 +48,7 @@ impl Agent for Codex {
     }
 
     fn hook_file(&self, project: Option<&Path>) -> HookFile {
-        let folder = project.map_or_else(home, |project| project.join(".codex"));
-        HookFile { agent: ID, path: folder.join("hooks.json"), allows_comments: false }
+        hook_file_in(&project.map_or_else(home, |project| project.join(".codex")))
     }
 
     fn events(&self, _version: Option<&semver::Version>) -> Vec<HookEvent> {
@@ -61,14 +60,18 @@ impl Agent for Codex {
     }
 
     fn obstacles(&self, project: &Path) -> Vec<String> {
-        let has_entries =
-            |project| self.hook_file(project).entries().is_ok_and(|entries| !entries.is_empty());
-        (has_entries(None) || has_entries(Some(project)))
-            .then(|| trust::obstacle(project))
-            .flatten()
-            .into_iter()
-            .collect()
+        is_set_up(&home(), project).then(|| trust::obstacle(project)).flatten().into_iter().collect()
     }
+}
+
+fn hook_file_in(folder: &Path) -> HookFile {
+    HookFile { agent: ID, path: folder.join("hooks.json"), allows_comments: false }
+}
+
+/// For the user whose Codex has this home, or for the project that `folder` is in.
+fn is_set_up(home: &Path, folder: &Path) -> bool {
+    hook_file_in(home).is_set_up()
+        || folder.ancestors().any(|project| Codex.hook_file(Some(project)).is_set_up())
 }
 
 fn home() -> PathBuf {

@@ -56,6 +56,10 @@ pub enum Error {
 }
 
 impl HookFile {
+    pub fn is_set_up(&self) -> bool {
+        self.entries().is_ok_and(|entries| !entries.is_empty())
+    }
+
     /// Leaves exactly one entry, running `program`, for each of these events.
     pub fn plan_setup(&self, program: &str, events: &[HookEvent]) -> Result<Change, Error> {
         let before = self.read()?;

@@ -57,7 +57,7 @@ pub fn run(paths: &Paths, arguments: ChatArgs) -> Result<ExitCode> {
         let is_wanted = profile != Profile::Voice
             || arguments.port.is_some()
             || settings.phone.enabled
-            || is_offer_taken(paths, &settings, speech)?;
+            || is_offer_taken(paths, &settings, speech, arguments.silent)?;
         let invited = if is_wanted { super::phone::offer_pairing(paths, arguments.port) } else { Ok(()) };
         // Only the phone profile is of no use without it.
         invited.or_else(|error| {
@@ -90,14 +90,17 @@ pub fn run(paths: &Paths, arguments: ChatArgs) -> Result<ExitCode> {
 }
 
 /// Asks only once.
-fn is_offer_taken(paths: &Paths, settings: &Settings, speech: Speech) -> Result<bool> {
+fn is_offer_taken(paths: &Paths, settings: &Settings, speech: Speech, is_silent: bool) -> Result<bool> {
     const QUESTION: &str = "Answer and prompt from your phone too? This serves a page on your network.";
     if !settings.phone.offer {
         return Ok(false);
     }
     let hub = super::connect(paths)?;
-    if !beckon_audio::has_screen_reader() {
-        hub.call(Call::Speech(Request::Say { text: format!("{QUESTION} Type yes or no."), speech }))?;
+    let text = format!("{QUESTION} Type yes or no.");
+    if is_silent {
+        say(beckon_terminal::in_place_of_speech(&text));
+    } else if !beckon_audio::has_screen_reader() {
+        hub.call(Call::Speech(Request::Say { text, speech }))?;
     }
     let is_taken = confirm(QUESTION)?;
     hub.set_setting("phone.offer", "false")?;

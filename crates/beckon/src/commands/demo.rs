@@ -8,7 +8,7 @@ use beckon_core::event::Event;
 use beckon_core::request::{
     AgentEvent, Hold, Lasts, Offer, Question, QuestionOption, Reply, Request, Subject,
 };
-use beckon_core::session::{Place, SessionFacts};
+use beckon_core::session::{OWN_AGENT, Place, SessionFacts};
 use beckon_protocol::client::{Hub, Incoming};
 use beckon_protocol::follower::{AfterStop, Follower};
 use beckon_protocol::messages::Call;
@@ -23,7 +23,7 @@ pub fn run(paths: &Paths) -> Result<()> {
     let facts = SessionFacts {
         title: Some("Add a login page".to_owned()),
         place: Place { process: None, variables: environment::terminal() },
-        ..SessionFacts::new("demo", "The demo agent", &new_decision_id().0, folder)
+        ..SessionFacts::new(OWN_AGENT, "The demo agent", &new_decision_id().0, folder)
     };
     let (sender, incoming) = mpsc::channel();
     let hub = Follower::start(paths, AfterStop::StartItAgain, move |incoming| drop(sender.send(incoming)))?;

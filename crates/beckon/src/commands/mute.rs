@@ -21,7 +21,7 @@ pub fn begin(paths: &Paths, duration: Option<&str>) -> Result<()> {
 
 pub fn end(paths: &Paths) -> Result<()> {
     super::connect(paths)?.call(Call::Mute(None))?;
-    say("Not muted.");
+    say("Beckon is no longer muted.");
     Ok(())
 }
 

@@ -127,6 +127,8 @@ fn show(invitation: &Invitation, paths: &Paths) -> Result<()> {
     let address = Address::of(&settings::load(&paths.settings_file())?.phone)?;
     if address.is_public() {
         say("It listens on a public address, so anyone on the internet can reach its pairing page.");
+    } else if address.outside.is_none() && address.socket.ip().is_loopback() {
+        say("It works on this machine only, until you put a proxy in front and name that with --url.");
     } else if address.outside.is_none() {
         say("It works on this network only. To reach it from elsewhere, see --url.");
     }

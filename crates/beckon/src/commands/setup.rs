@@ -43,7 +43,12 @@ pub fn install(paths: &Paths, arguments: &SetupArgs) -> Result<ExitCode> {
         })?;
         if change.is_empty() {
             say(format!("{product} is already set up, in {}.", file.path.display()));
-        } else if carry_out(&change, paths, arguments)? {
+        } else if carry_out(
+            &change,
+            &format!("makes {product} tell Beckon what it is doing"),
+            paths,
+            arguments,
+        )? {
             say(format!("{product} is set up. {}", agent.after_setup()));
             is_set_up = true;
         }
@@ -64,8 +69,11 @@ pub fn remove(paths: &Paths, arguments: &SetupArgs) -> Result<ExitCode> {
             file.plan_removal(&paths.data).map_err(|error| anyhow!("{error} Nothing was changed."))?;
         if change.is_empty() {
             say(format!("{} has no hooks of Beckon's.", file.path.display()));
-        } else if carry_out(&change, paths, arguments)? {
-            say(format!("Beckon's hooks are out of {}.", agent.product()));
+        } else if carry_out(&change, "takes out Beckon's hooks", paths, arguments)? {
+            say(format!(
+                "Beckon's hooks are out of {}. Restart any session of it that is running.",
+                agent.product()
+            ));
         }
         Ok(())
     }))
@@ -78,13 +86,18 @@ fn for_each<T>(items: Vec<T>, mut work: impl FnMut(T) -> Result<()>) -> ExitCode
     if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn carry_out(change: &Change, paths: &Paths, arguments: &SetupArgs) -> Result<bool> {
+fn carry_out(change: &Change, effect: &str, paths: &Paths, arguments: &SetupArgs) -> Result<bool> {
     let [before, after] = [&change.before, &change.after]
         .map(|text| text.as_deref().unwrap_or_default().trim_start_matches('\u{FEFF}').replace("\r\n", "\n"));
-    say(format!("The change to {}:", change.file.path.display()));
-    // The lines around it may hold keys.
-    let diff = similar::TextDiff::from_lines(&before, &after);
-    say(diff.unified_diff().context_radius(0).missing_newline_hint(false).to_string().trim_end());
+    // By ear, a hundred lines of JSON would bury the question.
+    if arguments.dry_run || !beckon_audio::has_screen_reader() {
+        // The lines around it may hold keys.
+        let diff = similar::TextDiff::from_lines(&before, &after);
+        say(diff.unified_diff().context_radius(0).missing_newline_hint(false).to_string().trim_end());
+    } else {
+        say("With --dry-run, each changed line is shown.");
+    }
+    say(format!("The change to {} {effect}, and leaves the rest as it is.", change.file.path.display()));
     if arguments.dry_run || !(arguments.yes || confirm("Make this change?")?) {
         say("Nothing was changed.");
         return Ok(false);

@@ -31,9 +31,12 @@ pub fn run(paths: &Paths, arguments: &StatusArgs) -> Result<()> {
             .for_each(|session| say(format!("  {}", wording::session_line(session, now_ms() as u64))));
     }
     if board.sessions.is_empty() {
-        say(
-            "No agent is running. `beckon setup` connects your agents, and `beckon demo` shows how it works.",
-        );
+        let next = if beckon_agents::set_up_for(None).is_empty() {
+            "`beckon setup` connects your agents, and `beckon demo` shows how it works."
+        } else {
+            "Start one as always, and it will show here."
+        };
+        say(format!("No agent is running. {next}"));
     }
     if !board.decisions.is_empty() {
         say("Answer with `beckon watch`, or with `beckon answer ID NUMBER`.");

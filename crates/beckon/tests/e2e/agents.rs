@@ -158,7 +158,7 @@ fn holds_a_chat(agent: Agent) {
         scratch.answer(&scratch.wait_for_decision(), &[choice, "--confirm"]);
         wait_for_file(&scratch, file);
     }
-    chat.wait_for_text("Both there.");
+    chat.wait_for_text("Both there.\nEdited 1 file and ran 1 command.\n[SPEAK] Edited 1 file");
     assert_eq!(scratch.wait_for_state("finished")["summary"], "Edited 1 file and ran 1 command.");
     chat.write(format!("{}\n", model.script([vec![Step::bash("make denied")]])));
     scratch.answer(&scratch.wait_for_decision(), &["deny", "--message", "Use the makefile"]);
@@ -201,7 +201,7 @@ fn holds_a_chat(agent: Agent) {
 }
 
 #[test]
-fn codex_takes_answers_and_prompts_from_the_phone_and_is_rejoined() {
+fn codex_takes_answers_and_prompts_from_the_phone_and_is_rejoined_until_removed() {
     let (scratch, model) = Agent::Codex.set_up();
     let terminal = Agent::Codex.start(&scratch);
     claude::send_prompt(&terminal, &model.script([vec![questions()]]));
@@ -216,12 +216,18 @@ fn codex_takes_answers_and_prompts_from_the_phone_and_is_rejoined() {
 
     drop(terminal);
     scratch.tool(&["codex", "app-server", "daemon", "restart"]);
-    // With no hook to say that it is back.
-    scratch.ok(&["remove", "codex", "--yes"]);
     let terminal = Agent::Codex.start(&scratch);
     claude::send_prompt(&terminal, &model.script([vec![Step::bash("touch later")]]));
     scratch.answer(&scratch.wait_for_decision(), &["allow"]);
     wait_for_file(&scratch, "later");
+
+    drop(terminal);
+    scratch.ok(&["remove", "codex", "--yes"]);
+    let terminal = Agent::Codex.start(&scratch);
+    claude::send_prompt(&terminal, &model.script([vec![Step::bash("touch unwatched")]]));
+    terminal.wait_for_text("Would you like to");
+    pause_like_a_person();
+    assert_eq!(scratch.status()["decisions"], json!([]));
 }
 
 #[test]

@@ -288,7 +288,7 @@ fn the_first_chat_offers_the_phone_once() {
     let first = Terminal::start(&scratch, &scratch.beckon(&["chat", "--silent"]));
     first.wait_for_text("from your phone too?");
     first.press(&["y", "Enter"]);
-    assert!(first.wait_for_text("you>").contains("this network only"));
+    assert!(first.wait_for_text("you>").contains("this machine only"));
     let second = Terminal::start(&scratch, &scratch.beckon(&["chat", "--silent"])).wait_for_text("you>");
     assert!(second.contains('█') && second.contains("fingerprint") && !second.contains("[y/N]"));
 }

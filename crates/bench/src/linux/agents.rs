@@ -42,6 +42,7 @@ fn daemon(bench: &Bench) {
     const ROUNDS: usize = 15;
     let (mut scratch, model) = (Scratch::new(beside_this_program("beckon")), Model::start());
     codex::install(&mut scratch, &model, "");
+    scratch.ok(&["setup", "codex", "--yes"]);
     let terminal = codex::start(&scratch, &[]);
     let stage = Stage::on(scratch);
     claude::send_prompt(&terminal, &model.script(vec![vec![Step::Pause, Step::bash("make")]; ROUNDS]));

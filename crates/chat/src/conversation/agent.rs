@@ -128,7 +128,11 @@ impl Conversation {
             self.on_interrupted();
         }
         match self.ending {
-            Ending::Finished => self.seat.report(AgentEvent::Finished { reply: self.last_reply.clone() }),
+            Ending::Finished => {
+                self.seat.report(AgentEvent::Finished { reply: self.last_reply.clone() });
+                // The reply may say that all is well when a command has failed.
+                self.updates.extend(self.seat.deeds().map(Update::Note));
+            }
             Ending::Interrupted => self.seat.report(AgentEvent::Idle),
             Ending::Failed => {}
         }

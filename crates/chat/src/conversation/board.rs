@@ -65,6 +65,12 @@ impl Seat {
         }
     }
 
+    /// What the latest turn did, as the board counted it.
+    pub fn deeds(&self) -> Option<String> {
+        let session = self.session.as_ref().filter(|_| !self.is_hub_away)?;
+        Some(self.hub.status().ok()?.session(session)?.summary.clone()).filter(|deeds| !deeds.is_empty())
+    }
+
     pub fn leave(&mut self) {
         self.send(AgentEvent::Ended);
         (self.session, self.untold) = (None, None);

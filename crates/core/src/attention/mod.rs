@@ -217,9 +217,8 @@ impl Attention {
         let id = alert.id.clone();
         self.arrivals += 1;
         self.by_session.entry(alert.session.clone()).or_default().alerts.push(id.clone());
-        // A chat has just read out the whole reply.
-        let is_said =
-            alert.kind == AlertKind::Finished && alert.tier.is_none() && session.facts.speech == Speech::On;
+        // A chat reads out the whole reply itself, and what the turn did.
+        let is_said = alert.kind == AlertKind::Finished && session.facts.speech == Speech::On;
         let speech = if is_said { Speech::Off } else { session.facts.speech };
         let mut tracked = Tracked::new(alert, self.arrivals, speech, is_test);
         // A link carries only this machine's own agents.

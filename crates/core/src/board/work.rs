@@ -10,6 +10,7 @@ use crate::action::Action;
 use crate::alert::AlertKind;
 use crate::ids::SessionId;
 use crate::request::{CallNews, CallOutcome};
+use crate::session::OWN_AGENT;
 use crate::summary::{Effects, Summary, Tally, TurnRecord};
 use crate::text::{one_line, sentence};
 use crate::tier::{Rating, Tier};
@@ -78,13 +79,15 @@ impl Board {
         let entry = self.sessions.get_mut(id)?;
         let tally = entry.work.so_far(turn.now.unix_ms)?;
         (entry.work.began, entry.work.is_counting, entry.work.files) = Default::default();
-        turn.outputs.push(Output::Record(TurnRecord {
+        let record = TurnRecord {
             session: id.clone(),
             agent: entry.session.facts.agent_name.clone(),
             project: entry.session.project.clone(),
             ended: turn.now.unix_ms,
             tally: tally.clone(),
-        }));
+        };
+        // The demo is no part of anyone's work.
+        turn.outputs.extend((entry.session.facts.agent != OWN_AGENT).then_some(Output::Record(record)));
         Some(tally)
     }
 

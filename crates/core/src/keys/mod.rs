@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub use self::prompt::{HELP, Prompt};
 use crate::answer::{Answer, MAX_TEXT_BYTES, Pick, Step, Via};
-use crate::decision::{Choice, Decision};
+use crate::decision::{Choice, Decision, Role};
 use crate::text::sentence;
 use crate::time::INPUT_GUARD;
 use crate::wording;
@@ -259,12 +259,12 @@ impl Menu {
 
     fn finish_step(&mut self, text: Option<String>, now: Duration) -> Vec<Effect> {
         let chosen = self.chosen();
-        let label = |choice: &&Choice| {
-            choice
-                .text_prompt
-                .as_ref()
-                .and(text.as_deref())
-                .map_or(choice.label.clone(), |text| crate::text::one_line(text, 200))
+        // A typed answer is read back, but a denial's message must not be mistaken for the choice.
+        let label = |choice: &&Choice| match &text {
+            Some(text) if choice.text_prompt.is_some() && choice.role != Role::Deny => {
+                crate::text::one_line(text, 200)
+            }
+            _ => choice.label.clone(),
         };
         let selected = format!("{} selected", chosen.iter().map(label).collect::<Vec<_>>().join(", "));
         let choices = chosen.iter().map(|choice| choice.id.clone()).collect();

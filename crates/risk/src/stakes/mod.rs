@@ -45,10 +45,10 @@ pub fn look_up(ground: &Ground, steps: &[Step], time_allowed: Duration) -> Vec<S
     let mut stakes = Vec::new();
     if let Some(Repository { changed, untracked, .. }) = &repository {
         if discards.iter().any(|phrase| phrase.contains("uncommitted changes")) {
-            stakes.push(format!(
-                "This repository has uncommitted changes in {}.",
-                counted(changed.len(), "file")
-            ));
+            stakes.push(match changed.len() {
+                0 => "No tracked file in this repository has uncommitted changes.".to_owned(),
+                count => format!("This repository has uncommitted changes in {}.", counted(count, "file")),
+            });
         }
         if discards.iter().any(|phrase| phrase.contains("untracked")) {
             stakes.push(format!(

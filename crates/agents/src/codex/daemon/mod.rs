@@ -51,6 +51,7 @@ impl Watch {
     fn join(&mut self, socket: PathBuf) -> &mut Daemon {
         let daemon = self.daemons.entry(socket.clone()).or_default();
         if daemon.connection.is_none() {
+            daemon.sessions.home = socket.ancestors().nth(2).unwrap_or(&socket).to_owned();
             (daemon.connection, daemon.next_try) =
                 (self.wake.clone().map(|wake| Connection::open(socket, wake)), None);
         }

@@ -1,6 +1,7 @@
 //! The daemon's threads as sessions. An error in reply to a request would count as an answer, so none is ever sent.
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use beckon_core::ids::{DecisionId, SessionId};
 use beckon_core::request::{AgentEvent, Hold, Reply, Request, Subject, Withdrawal};
@@ -12,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::window;
 use crate::codex::thread::Thread;
-use crate::codex::{ID, NAME, greeting, request, responds_to};
+use crate::codex::{ID, NAME, greeting, is_set_up, request, responds_to};
 use crate::driver::{Event, Outbox, Outcome, Prompt};
 use crate::hook::bounded;
 use crate::json::{field, items, text};
@@ -21,6 +22,8 @@ use crate::json::{field, items, text};
 pub struct Sessions {
     pub is_joined: bool,
     pub unsent: Vec<Value>,
+    /// This daemon's `CODEX_HOME`.
+    pub home: PathBuf,
     /// By the id of the main thread.
     sessions: HashMap<String, Session>,
     /// The main thread of each subagent's, and of each main thread itself.
@@ -154,6 +157,10 @@ impl Sessions {
         }
         let root = thread["parentThreadId"].as_str().and_then(|parent| self.roots.get(parent)).cloned();
         if root.is_none() {
+            // The daemon shows us every thread, also after `beckon remove`.
+            if !is_set_up(&self.home, Path::new(folder)) {
+                return;
+            }
             let taken: Vec<_> =
                 self.sessions.values().filter_map(|session| session.facts.place.process).collect();
             let (title, place) = (field(thread, "name"), window::place_of(folder, &taken));
