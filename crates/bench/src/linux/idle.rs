@@ -22,15 +22,15 @@ pub fn run(_: &Bench) {
     std::thread::sleep(Duration::from_secs(1));
     let before = wake_ups();
     std::thread::sleep(WATCHED_FOR);
-    let (ours, nodes) = (status_field(&hub, "VmRSS"), status_field(format!("/proc/{}", node.id()), "VmRSS"));
+    for (what, field, goal) in [
+        ("Idle memory, against bare Node", "VmRSS", "0.33 times"),
+        ("The same, without pages of program files", "RssAnon", "none"),
+    ] {
+        let [ours, nodes] = [hub.clone(), format!("/proc/{}", node.id()).into()]
+            .map(|process| status_field(process, field) as f64 / 1024.0);
+        row(what, format!("{ours:.1} MB against {nodes:.1} MB"), format!("{:.2} times", ours / nodes), goal);
+    }
     node.kill().and_then(|()| node.wait()).unwrap();
-    let memory = format!("{:.1} MB against {:.1} MB", ours as f64 / 1024.0, nodes as f64 / 1024.0);
-    row(
-        "Idle memory, against bare Node",
-        memory,
-        format!("{:.2} times", ours as f64 / nodes as f64),
-        "0.33 times",
-    );
     row(
         "Idle processes, and wake-ups in 10 s",
         format!("{} and {}", own(), wake_ups() - before),
