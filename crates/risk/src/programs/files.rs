@@ -149,8 +149,9 @@ fn synchronise(walker: &mut Walker, call: &Call) -> Stream {
         return Stream::Unknown;
     };
     let prunes = call.args.has("--delete*|--del");
+    let removes_sources = call.args.has("--remove-source-files");
     for source in sources {
-        if call.args.has("--remove-source-files") {
+        if removes_sources {
             walker.file(Access::DeleteTree, source);
         }
         if is_remote(source) {
@@ -195,8 +196,9 @@ fn synchronise(walker: &mut Walker, call: &Call) -> Stream {
 
 fn tee(walker: &mut Walker, call: &Call) -> Stream {
     let contents = if *call.input == Stream::Nothing { &Stream::Unknown } else { call.input };
+    let appends = call.args.has("-a|--append");
     for path in paths(call) {
-        walker.write(path, contents.clone(), call.args.has("-a|--append"));
+        walker.write(path, contents.clone(), appends);
     }
     call.input.clone()
 }

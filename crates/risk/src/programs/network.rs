@@ -88,6 +88,9 @@ pub fn connect(walker: &mut Walker, address: &str, sends: bool) {
 fn requests(walker: &mut Walker, call: &Call, method: &str, urls: &[&str], saved_as: Option<&str>) -> Stream {
     let mut output = Stream::Unknown;
     for url in if urls.is_empty() { &[""] } else { urls } {
+        if !walker.may_reread(call.args.words) {
+            break;
+        }
         let first_step = walker.steps.len();
         if !is_local(url) {
             walker.reveal_secret_variables(call.args.words, "sends", &format!(" to {}", speak::host(url)));

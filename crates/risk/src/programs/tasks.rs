@@ -121,7 +121,7 @@ fn tasks(walker: &mut Walker, call: &Call) -> Stream {
     for name in names {
         if name == "install" && call.program.ends_with("make") {
             walker.act(Kind::System, "runs make install, which usually installs outside the project");
-        } else {
+        } else if walker.may_reread(&settings) {
             named_task(walker, call.program, name, &settings);
         }
     }

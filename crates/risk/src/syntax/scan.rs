@@ -16,8 +16,8 @@ pub fn nesting(script: &str) -> Result<usize, Unreadable> {
     let mut scanner = Scanner::new(script, 0);
     match scanner.script(false) {
         Err(Unreadable::TooComplex) => Err(Unreadable::TooComplex),
-        // Syntax is for the parser to judge.
-        _ => Ok(scanner.deepest),
+        // Syntax is for the parser to judge. It may read on past a fault, and nest at any opening that is left.
+        _ => Ok(scanner.deepest + scanner.rest().iter().filter(|byte| b"`({[".contains(byte)).count()),
     }
 }
 
@@ -193,5 +193,16 @@ impl<'a> Scanner<'a> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_follows_a_fault_counts_as_nested() {
+        assert_eq!(nesting(&"echo `a` ".repeat(100)), Ok(1));
+        assert!(nesting(&"a` \"b".repeat(100)).is_ok_and(|depth| depth > 90));
     }
 }

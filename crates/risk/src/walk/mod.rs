@@ -294,6 +294,11 @@ impl<'a> Walker<'a> {
         Some(output)
     }
 
+    /// Before reading all of these words once more, as for each of a command's many targets.
+    pub fn may_reread(&mut self, words: &[String]) -> bool {
+        self.spend(words.iter().map(String::len).sum::<usize>() / 2)
+    }
+
     /// Takes from the allowance of work. Once it is gone, the request counts as too complex.
     pub fn spend(&mut self, amount: usize) -> bool {
         if self.fuel > 0 && amount >= self.fuel {
