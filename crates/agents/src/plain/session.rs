@@ -25,6 +25,8 @@ pub struct Session {
     transcript: Option<PathBuf>,
     offset: u64,
     is_working: bool,
+    /// Unlike `!is_working`, false where a turn may have begun before this hub did.
+    has_turn_ended: bool,
     read_sign: fn(&Value) -> Option<Sign>,
     /// What a hook has told of, and when it counts unless something else happens first.
     doubtful: Option<(Duration, Happening)>,
@@ -55,7 +57,18 @@ impl Session {
     ) -> Session {
         findings.push(Finding::Session(facts.clone()));
         let (transcript, offset, is_working, doubtful, last_said, calls, asks) = Default::default();
-        Session { facts, transcript, offset, is_working, read_sign, doubtful, last_said, calls, asks }
+        Session {
+            facts,
+            transcript,
+            offset,
+            is_working,
+            has_turn_ended: false,
+            read_sign,
+            doubtful,
+            last_said,
+            calls,
+            asks,
+        }
     }
 
     pub fn is_working(&self) -> bool {
@@ -78,6 +91,8 @@ impl Session {
         }
         self.doubtful = None;
         match report.happening {
+            // The transcript has told of a failure or an interrupt first.
+            Happening::StoppedSomehow { .. } if self.has_turn_ended => {}
             // Codex reports a question even in a mode where it will not ask it.
             doubtful @ (Happening::StoppedSomehow { .. }
             | Happening::Asks(Request { subject: Subject::Questions(_), .. })) => {
@@ -90,7 +105,6 @@ impl Session {
             Happening::Asks(request) => self.ask(request, findings),
             Happening::Retrying => findings.event(&self.facts.id, AgentEvent::Retrying),
             Happening::Stopped { reply } => self.end_turn(AgentEvent::Finished { reply }, findings),
-
             Happening::Interrupted => self.end_turn(AgentEvent::Idle, findings),
             Happening::Ended => findings.event(&self.facts.id, AgentEvent::Ended),
         }
@@ -179,7 +193,7 @@ impl Session {
             renew(&ask.id, findings);
         }
         self.asks.push(ask);
-        self.is_working = true;
+        (self.is_working, self.has_turn_ended) = (true, false);
         findings.event(&self.facts.id, AgentEvent::Asked(request));
     }
 
@@ -206,12 +220,12 @@ impl Session {
     }
 
     fn work(&mut self, findings: &mut Findings) {
-        self.is_working = true;
+        (self.is_working, self.has_turn_ended) = (true, false);
         findings.event(&self.facts.id, AgentEvent::Working);
     }
 
     fn end_turn(&mut self, ending: AgentEvent, findings: &mut Findings) {
-        (self.is_working, self.doubtful, self.last_said) = (false, None, None);
+        (self.is_working, self.has_turn_ended, self.doubtful, self.last_said) = (false, true, None, None);
         self.withdraw(|_| true, Withdrawal::NoLongerWaiting, findings);
         for Call { id, .. } in self.calls.drain(..) {
             findings.event(
@@ -231,4 +245,31 @@ impl Session {
 
 fn renew(decision: &DecisionId, findings: &mut Findings) {
     findings.push(Finding::Hold { decision: decision.clone(), lease: Some(LEASE), memo: None });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hook_that_comes_after_a_failure_does_not_finish_the_turn() {
+        let (file, mut findings) =
+            (tempfile::NamedTempFile::new().unwrap(), Findings { now: Duration::ZERO, found: Vec::new() });
+        let report = |happening| Report {
+            session: "one".to_owned(),
+            folder: "/shop".to_owned(),
+            place: Default::default(),
+            transcript: Some(file.path().to_owned()),
+            happening,
+        };
+        let facts = SessionFacts::new("gemini", "Gemini", "one", "/shop".to_owned());
+        let mut session = Session::new(facts, |_| Some(Sign::Failed("No".to_owned())), &mut findings);
+        session.on_report(report(Happening::Prompted), &mut findings);
+        std::fs::write(file.path(), "{}\n").unwrap();
+        session.look(&mut findings);
+        session.on_report(report(Happening::StoppedSomehow { reply: String::new() }), &mut findings);
+        findings.now += 2 * TRANSCRIPT_PATIENCE;
+        session.look(&mut findings);
+        assert!(matches!(findings.found.last(), Some(Finding::Event(_, AgentEvent::Failed { .. }))));
+    }
 }
