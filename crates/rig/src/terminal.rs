@@ -79,7 +79,8 @@ impl Terminal {
     pub fn wait_for_exit(&self) -> Option<i32> {
         wait_showing("the terminal's program to exit", || {
             // tmux can miss the signal of an exit while it tidies the login records. Another child's makes it look again.
-            self.tmux(&["run-shell", "true"]);
+            // That one's can be missed too, so nothing waits for it.
+            self.tmux(&["run-shell", "-b", "true"]);
             match &*self.show("#{pane_dead_status}/#{pane_dead_signal}") {
                 "/" => Err(String::new()),
                 ending => Ok(ending.trim_end_matches('/').parse().ok()),
