@@ -22,7 +22,11 @@ impl Orca {
         let (desktop, room) = (Desktop::start(scratch), Room::start(scratch));
         scratch.set_variable("XDG_RUNTIME_DIR", scratch.root().to_owned());
         scratch.set_variable("GSETTINGS_BACKEND", "memory");
+        // AccessKit drops Orca's first call if the bus takes the processor from it as it joins. A batch process never does.
         let launcher = scratch.spawn(&[
+            "chrt",
+            "--batch",
+            "0",
             "/usr/libexec/at-spi-bus-launcher",
             "--launch-immediately",
             "--a11y=1",
