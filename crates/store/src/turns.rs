@@ -6,7 +6,7 @@ use rusqlite::{Row, params};
 
 use crate::{Result, Store};
 
-const KEPT_MS: i64 = 30 * 24 * 3600 * 1000;
+const KEPT_MS: i64 = 30 * beckon_core::time::DAY_MS as i64;
 
 impl Store {
     pub fn add_turn(&self, turn: &TurnRecord, now_ms: i64) -> Result<()> {

@@ -268,7 +268,7 @@ impl Conductor {
     /// We cannot tell when a screen reader has stopped talking, and it must never be taken for the user.
     fn listens_unasked(&self) -> bool {
         let voice = &self.settings.voice;
-        voice.enabled && !voice.only_on_key && !self.has_reader && self.route() == Route::System
+        voice.enabled && !voice.only_on_key && !self.settings.speech.route.involves_reader(self.has_reader)
     }
 }
 

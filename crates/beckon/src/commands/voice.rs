@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use beckon_audio::recognition::{Heard, Recogniser, model};
 use beckon_core::settings::Settings;
-use beckon_core::settings::speech::Route;
 use beckon_core::speech::Command;
 use beckon_protocol::client::Hub;
 use beckon_protocol::paths::Paths;
@@ -41,7 +40,7 @@ fn turn_on(paths: &Paths, yes: bool, chosen: Option<PathBuf>) -> Result<()> {
             return Ok(());
         }
         // A bar that keeps redrawing would drown a screen reader.
-        model::download(&folder, speech.route.resolved(has_reader) == Route::System && !has_reader)?;
+        model::download(&folder, !speech.route.involves_reader(has_reader))?;
     }
     Recogniser::load(&folder)?;
     super::connect(paths)?.set_setting("voice.model", &voice.model)?;

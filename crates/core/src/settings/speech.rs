@@ -65,6 +65,11 @@ impl Route {
             chosen => chosen,
         }
     }
+
+    /// Whether a screen reader runs, or the user has said that one does.
+    pub fn involves_reader(self, has_reader: bool) -> bool {
+        has_reader || self.resolved(has_reader) != Route::System
+    }
 }
 
 impl Settings {
