@@ -85,6 +85,11 @@ impl Browser {
         self.act("xpath", &format!("(//*[self::button or self::a or self::summary or self::label or @role='button'][{is_it}][self::summary or not(ancestor::details[not(@open)])])[last()]"), "click", json!({}));
     }
 
+    #[track_caller]
+    pub fn click_on(&self, selector: &str) {
+        self.act("css selector", selector, "click", json!({}));
+    }
+
     /// Into a file input, `text` is a path.
     #[track_caller]
     pub fn type_into(&self, selector: &str, text: &str) {

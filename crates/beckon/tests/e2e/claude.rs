@@ -5,9 +5,11 @@ use beckon_rig::{claude, signal};
 use super::*;
 
 const DIALOG: &str = "Do you want to proceed?";
+/// Until this shows, the spinner has words of its own: tips, and the hooks that it is running.
+const TURN_OVER: &str = "· done";
 
 /// Claude's dialog, too, ignores keys that come at once.
-fn press_in_dialog(terminal: &Terminal, key: &str) {
+pub fn press_in_dialog(terminal: &Terminal, key: &str) {
     terminal.wait_for_text(DIALOG);
     pause_like_a_person();
     terminal.press(&[key]);
@@ -25,7 +27,7 @@ fn a_number_and_enter_in_watch_run_the_command() {
     watch.press(&["1", "Enter"]);
     wait_for_file(&scratch, "made");
     watch.wait_for_text("Claude finished. Ran 1 command. Made it. Claude in shop");
-    assert!(!terminal.screen().to_lowercase().contains("error"));
+    assert!(!terminal.wait_for_text(TURN_OVER).to_lowercase().contains("error"));
 }
 
 #[test]
@@ -156,8 +158,7 @@ fn claudes_own_prompt_works_after_the_hub_is_stopped() {
     scratch.ok(&["hub", "stop"]);
     press_in_dialog(&terminal, "1");
     wait_for_file(&scratch, "made");
-    // Until the turn is over, the spinner may name the hooks that it is running.
-    assert!(!terminal.wait_for_text("· done").to_lowercase().contains("hook"));
+    assert!(!terminal.wait_for_text(TURN_OVER).to_lowercase().contains("hook"));
 }
 
 #[test]

@@ -65,10 +65,10 @@ fn from_setup_to_removal_with_claude_in_the_terminal() {
     window.page.wait_for_text("export let total");
     pause_like_a_person();
     window.page.screenshot("editor");
-    window.page.run("document.querySelector('.editor-actions [aria-label^=Allow]').click()");
+    window.page.click_on(".editor-actions [aria-label^=Allow]");
 
     window.page.wait_for_text("High risk. Deletes");
-    assert!(!window.page.text().contains("(proposed)"));
+    wait_until("the diff to close", || !window.page.text().contains("(proposed)"));
     window.set_focus(false);
     window.page.wait_for_text("Review…");
     pause_like_a_person();
@@ -79,11 +79,14 @@ fn from_setup_to_removal_with_claude_in_the_terminal() {
     window.page.press(&format!("allow{ENTER}"));
     wait_for_file(&scratch, "gone");
 
-    window.page.wait_for_text("Which database?");
+    // Claude's own dialog shows the bare question, and may do so before the key has anything to open.
+    window.page.wait_for_text("Claude is asking. Which database?");
     window.page.press(&format!("{CTRL_ALT}j"));
     window.wait_for_list("Show details");
     window.pick("Postgres");
     window.page.wait_for_text("Claude is asking. Which features?");
+    // A list's rows come after its title.
+    window.page.wait_for_text("Auth\nAn option");
     window.page.press(&format!("\u{E015} {ENTER}"));
     assert!(model.wait_for_tool_result("Postgres").to_string().contains("Auth"));
     window.wait_for_item("status", "Claude: Done");
@@ -112,7 +115,7 @@ fn each_of_two_nested_windows_has_its_own_sessions_and_survives_the_hub() {
     let mut plan = payload(&scratch, "two", "PermissionRequest");
     (plan["cwd"], plan["tool_name"]) = (json!(inner_folder), "ExitPlanMode".into());
     plan["tool_input"] = json!({"plan": "Click [here](command:workbench.action.closeWindow) now"});
-    let _plan = scratch.hook("claude", plan);
+    let _plan = scratch.hook("claude", plan.clone());
     inner.page.wait_for_text("Claude has a plan. Click [here]");
     assert_eq!(
         inner.page.run("return document.querySelectorAll('.notification-list-item-message a').length"),
@@ -130,8 +133,10 @@ fn each_of_two_nested_windows_has_its_own_sessions_and_survives_the_hub() {
     });
 
     scratch.kill_hub();
-    scratch.wait_for_decisions(2);
-    outer.wait_for_item("status", "Claude: Needs You (2)");
+    // One more, so that what the window knew of the old hub cannot pass for the new one.
+    plan["session_id"] = "three".into();
+    let _later_plan = scratch.hook("claude", plan);
+    outer.wait_for_item("status", "Claude: Needs You (3)");
     pause_like_a_person();
     outer.page.press(&format!("{CTRL_ALT}x"));
     assert_eq!(behaviour_of(hook), "deny");

@@ -143,12 +143,13 @@ fn any_pipe_will_do_and_what_comes_up_it_stays_text_and_in_its_place() {
         json!({"ended": "claude:other"}),
     ];
     let said = local.write("said", lines.map(|line| format!("{line}\n")).concat());
+    let heard = local.write(local.home().join("heard"), "");
     local.add_script("pipe", &format!(r#"echo A banner; cat '{}'; cat >>"$HOME/heard""#, said.display()));
     local.ok(&["link", "--", "pipe"]);
     let relayed = local.wait_for_state("idle");
     assert_eq!((&relayed["id"], &relayed["agent_name"]), (&json!("pipe/claude:own"), &json!("A<U+001B>[2J")));
     assert!(own.is_running() && local.wait_for_decision()["id"] == target["id"]);
-    assert_eq!(std::fs::read_to_string(local.home().join("heard")).unwrap(), "");
+    assert_eq!(std::fs::read_to_string(heard).unwrap(), "");
 }
 
 #[test]

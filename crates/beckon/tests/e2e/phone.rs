@@ -99,8 +99,7 @@ fn a_plain_claude_session_is_answered_or_wins_the_race_itself() {
     wait_for_file(&scratch, "one");
     phone.wait_for_text("touch two");
     terminal.wait_for_text("touch two");
-    pause_like_a_person();
-    terminal.press(&["1"]);
+    super::claude::press_in_dialog(&terminal, "1");
     phone.wait_for_text("Answered in Claude.");
     tap(&phone, "Which features?", "Postgres");
     check_accessible(&phone, "questions");
@@ -139,6 +138,8 @@ fn high_risk_is_confirmed_apart_and_the_page_is_honest_when_cut_off() {
     assert_eq!((behaviour_of(hook), phone.run("return document.images.length")), (json!("allow"), json!(0)));
 
     scratch.kill_hub();
+    // Its return would move the page under the tap.
+    scratch.wait_for_decision();
     let third = ask_to_run(&scratch, "three", "make later");
     tap(&phone, "make later", "Deny");
     assert_eq!(behaviour_of(third), "deny");
@@ -175,7 +176,7 @@ fn a_chat_takes_prompts_files_and_dictation() {
             .unwrap(),
     );
     phone.wait_for_text("a <b>.png is attached.");
-    phone.run("location.reload()");
+    phone.post("/refresh", json!({})).unwrap();
     tap(&phone, "a <b>.png", "Send");
     phone.wait_for_text("It is blue:");
     check_accessible(&phone, "chat");
