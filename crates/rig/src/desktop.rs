@@ -79,6 +79,15 @@ impl Scratch {
         Some(Place { x: field("X")?, y: field("Y")?, width: field("WIDTH")?, height: field("HEIGHT")? })
     }
 
+    /// A new one lets the pointer through to what is under it. This moves the pointer.
+    pub fn is_card_solid(&self, card: Place) -> bool {
+        let (x, y) = card.margin();
+        let pointed =
+            self.tool(&["xdotool", "mousemove", &x.to_string(), &y.to_string(), "getmouselocation"]);
+        let own = self.spawn(&["xdotool", "search", "--onlyvisible", "--class", "^Beckon$"]).finish().stdout;
+        pointed.ends_with(&format!("window:{own}"))
+    }
+
     #[track_caller]
     pub fn wait_for_card(&self) -> Place {
         wait_for("a card", || self.card())

@@ -16,7 +16,7 @@ fn settled_card(scratch: &Scratch) -> Place {
     wait_for("the card to settle", || {
         let card = scratch.card()?;
         pause_like_a_person();
-        Some(card).filter(|card| scratch.card() == Some(*card))
+        Some(card).filter(|card| scratch.card() == Some(*card) && scratch.is_card_solid(*card))
     })
 }
 
