@@ -71,6 +71,11 @@ impl Thread {
             found.or(or_alert.then_some(("Dialog", Subject::Dialog))).filter(|_| !is_open)
         {
             self.turn = self.turn.take().or(field(about, "turnId").filter(|_| self.is_own(about)));
+            // A client that joins late is sent the open request, but not its item's start.
+            if let Subject::Permission { action: Action::Shell { .. }, .. } = subject {
+                let item = json!({"type": "commandExecution", "id": about["itemId"], "command": about["command"], "cwd": about["cwd"]});
+                self.begin_item(&item, self.is_own(about), out);
+            }
             let decision = out.ask(
                 tool.to_owned(),
                 subject,
@@ -173,5 +178,26 @@ fn outcome(turn: &Value) -> Outcome {
         }
         "failed" => Outcome::Failed(Failure::Other { cause }),
         _ => Outcome::Finished,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use beckon_core::request::CallNews;
+
+    use super::*;
+
+    #[test]
+    fn a_command_begins_once_whether_or_not_its_start_was_heard() {
+        let item = json!({"type": "commandExecution", "id": "a", "command": "make"});
+        let about = json!({"threadId": "one", "itemId": "a", "command": "make", "item": item});
+        for first in ["item/started", "something/else"] {
+            let (mut thread, mut out) = (Thread::new("one", "/shop"), Outbox::default());
+            thread.on_notification(&json!({"method": first, "params": about}), &mut out);
+            thread.ask(&json!({"id": 1, "method": requests::COMMAND, "params": about}), true, &mut out);
+            let begins =
+                |event: &&Event| matches!(event, Event::Report(AgentEvent::Call(CallNews::Began { .. })));
+            assert_eq!(out.events.iter().filter(begins).count(), 1, "{first}");
+        }
     }
 }
