@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use beckon_protocol::files;
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::driver::{PastMessage, PastSession};
@@ -13,6 +14,19 @@ use crate::json::text;
 
 /// The hub's thread reads these, so each read is bounded.
 pub const NEWS_LIMIT_BYTES: u64 = 1 << 20;
+
+/// A transcript as a hook found it. The agent may write more before the hub hears from that hook.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub path: PathBuf,
+    pub offset: u64,
+}
+
+impl Bookmark {
+    pub fn at_end(path: PathBuf) -> Bookmark {
+        Bookmark { offset: length(&path), path }
+    }
+}
 
 pub fn length(path: &Path) -> u64 {
     path.metadata().map_or(0, |found| found.len())

@@ -13,6 +13,7 @@ use super::session_file;
 use super::tools::{self, Asking};
 use super::wire::Payload;
 use crate::hook::{Reporter, bounded, unreadable};
+use crate::transcript::Bookmark;
 
 pub fn handle(payload: &[u8], hub: &Reporter) -> Result<Option<String>, String> {
     let mut payload: Payload = serde_json::from_slice(payload).map_err(|error| unreadable(&error))?;
@@ -44,7 +45,7 @@ pub fn handle(payload: &[u8], hub: &Reporter) -> Result<Option<String>, String> 
             .unwrap_or(payload.cwd),
         title: payload.session_title,
         place: Place { process: agent, variables: environment::terminal() },
-        transcript: payload.transcript_path.map(Into::into),
+        transcript: payload.transcript_path.map(|path| Bookmark::at_end(path.into())),
         session_file: agent.map(|agent| session_file::path(agent.pid)),
         subagent: payload.agent_id,
         happening,

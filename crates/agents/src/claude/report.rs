@@ -7,13 +7,15 @@ use beckon_core::request::{CallOutcome, Request};
 use beckon_core::session::Place;
 use serde::{Deserialize, Serialize};
 
+use crate::transcript::Bookmark;
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
     pub session: String,
     pub folder: String,
     pub title: Option<String>,
     pub place: Place,
-    pub transcript: Option<PathBuf>,
+    pub transcript: Option<Bookmark>,
     pub session_file: Option<PathBuf>,
     pub subagent: Option<String>,
     pub happening: Happening,

@@ -69,7 +69,7 @@ pub fn handle(payload: &[u8], hub: &Reporter) -> Result<Option<String>, String> 
         session: payload.session_id,
         folder: payload.cwd,
         place,
-        transcript: payload.transcript_path,
+        transcript: payload.transcript_path.map(transcript::Bookmark::at_end),
         happening,
     };
     let daemon = host.filter(|_| is_daemon).map(|daemon| (super::daemon_socket(), daemon));

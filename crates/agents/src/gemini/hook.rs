@@ -14,6 +14,7 @@ use crate::hook::{Reporter, bounded, unreadable};
 use crate::json::{field, items, questions, text, unknown_tool};
 use crate::plain::{Happening, Report};
 use crate::platform::native_shell;
+use crate::transcript::Bookmark;
 
 /// What Gemini reports as the reply of a turn that had none.
 const NO_REPLY: &str = "[no response text]";
@@ -55,7 +56,10 @@ pub fn handle(payload: &[u8], hub: &Reporter) -> Result<(), String> {
         place: Place { process: agent_process(), variables: environment::terminal() },
         session: payload.session_id,
         folder: payload.cwd,
-        transcript: payload.transcript_path.filter(|path| !path.is_empty()).map(Into::into),
+        transcript: payload
+            .transcript_path
+            .filter(|path| !path.is_empty())
+            .map(|path| Bookmark::at_end(path.into())),
         happening,
     };
     hub.report(&report, None, None).map(drop)

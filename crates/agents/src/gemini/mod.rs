@@ -102,7 +102,9 @@ fn read_sign(record: &Value) -> Option<Sign> {
             Some(Sign::Said(bounded(said)))
         }
         ("error", message) if message.starts_with("[API Error") => Some(Sign::Failed(error_words(message))),
-        _ => (has_call(&["cancelled"]) && !has_call(&["scheduled", "awaiting_approval"]))
-            .then_some(Sign::Refused),
+        _ if has_call(&["cancelled"]) && !has_call(&["scheduled", "awaiting_approval"]) => {
+            Some(Sign::Refused)
+        }
+        _ => (!items(&record["toolCalls"]).is_empty()).then_some(Sign::Called),
     }
 }

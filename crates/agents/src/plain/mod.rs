@@ -1,9 +1,10 @@
 //! Watching an agent whose hooks and transcript are all that there is: Gemini CLI, and Codex outside its daemon.
 
 mod session;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use beckon_core::board::Output;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::session::Session;
+use crate::transcript::Bookmark;
 
 const POLL: Duration = Duration::from_millis(200);
 
@@ -27,7 +29,7 @@ pub struct Report {
     pub session: String,
     pub folder: String,
     pub place: Place,
-    pub transcript: Option<PathBuf>,
+    pub transcript: Option<Bookmark>,
     pub happening: Happening,
 }
 
@@ -57,6 +59,8 @@ pub enum Sign {
     Interrupted,
     Failed(String),
     Said(String),
+    /// So what it last said was not its reply.
+    Called,
 }
 
 pub struct Sessions {

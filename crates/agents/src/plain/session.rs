@@ -1,7 +1,6 @@
 //! One such session: its turn, its open calls, and the signs that a request has had its answer.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use beckon_core::action::Action;
@@ -14,25 +13,34 @@ use serde_json::Value;
 
 use super::{Happening, Report, Sign};
 use crate::hook::LEASE;
-use crate::transcript;
+use crate::transcript::{self, Bookmark};
 
 const OPEN_CALLS_KEPT: usize = 256;
 /// How long after a hook the transcript may still take it back.
 const TRANSCRIPT_PATIENCE: Duration = Duration::from_millis(400);
+/// A turn that stops with no reply has most likely failed, so its transcript gets longer to say so.
+const PATIENCE_WITH_NO_REPLY: Duration = Duration::from_secs(3);
 
 pub struct Session {
     facts: SessionFacts,
-    transcript: Option<PathBuf>,
-    offset: u64,
-    is_working: bool,
-    /// Unlike `!is_working`, false where a turn may have begun before this hub did.
-    has_turn_ended: bool,
+    /// How far it has been read.
+    transcript: Option<Bookmark>,
+    turn: Turn,
     read_sign: fn(&Value) -> Option<Sign>,
-    /// What a hook has told of, and when it counts unless something else happens first.
+    /// What a hook has told of, and when. It counts after a while, unless something else happens first.
     doubtful: Option<(Duration, Happening)>,
     last_said: Option<String>,
     calls: VecDeque<Call>,
     asks: Vec<Ask>,
+}
+
+#[derive(Default, PartialEq, Eq)]
+enum Turn {
+    /// One may have begun before this hub did.
+    #[default]
+    Unknown,
+    UnderWay,
+    Over,
 }
 
 struct Call {
@@ -56,23 +64,12 @@ impl Session {
         findings: &mut Findings,
     ) -> Session {
         findings.push(Finding::Session(facts.clone()));
-        let (transcript, offset, is_working, doubtful, last_said, calls, asks) = Default::default();
-        Session {
-            facts,
-            transcript,
-            offset,
-            is_working,
-            has_turn_ended: false,
-            read_sign,
-            doubtful,
-            last_said,
-            calls,
-            asks,
-        }
+        let (transcript, turn, doubtful, last_said, calls, asks) = Default::default();
+        Session { facts, transcript, turn, read_sign, doubtful, last_said, calls, asks }
     }
 
     pub fn is_working(&self) -> bool {
-        self.is_working
+        self.turn == Turn::UnderWay
     }
 
     pub fn on_report(&mut self, report: Report, findings: &mut Findings) {
@@ -81,23 +78,27 @@ impl Session {
             self.facts.place = report.place;
             findings.push(Finding::Session(self.facts.clone()));
         }
-        if report.transcript != self.transcript || report.happening == Happening::Prompted {
-            self.offset = report.transcript.as_deref().map_or(0, transcript::length);
-            self.transcript = report.transcript;
-        }
-        if let Some((due, Happening::StoppedSomehow { .. })) = &mut self.doubtful {
-            *due = findings.now;
-            self.look(findings);
+        // The last turn is settled by what was written before this hook ran.
+        if matches!(self.doubtful, Some((_, Happening::StoppedSomehow { .. }))) {
+            self.read_signs(report.transcript.as_ref().map_or(u64::MAX, |found| found.offset), findings);
+            self.settle_doubt(findings);
         }
         self.doubtful = None;
+        // A hook that is heard late may be behind the reading. What followed it is then read again, to come after it.
+        let is_same_turn = self.is_working() && report.happening != Happening::Prompted;
+        match (&mut self.transcript, report.transcript) {
+            (Some(read), Some(found)) if is_same_turn && read.path == found.path => {
+                read.offset = read.offset.min(found.offset)
+            }
+            (read, found) => *read = found,
+        }
         match report.happening {
             // The transcript has told of a failure or an interrupt first.
-            Happening::StoppedSomehow { .. } if self.has_turn_ended => {}
+            Happening::StoppedSomehow { .. } if self.turn == Turn::Over => {}
             // Codex reports a question even in a mode where it will not ask it.
             doubtful @ (Happening::StoppedSomehow { .. }
             | Happening::Asks(Request { subject: Subject::Questions(_), .. })) => {
-                (self.is_working, self.doubtful) =
-                    (true, Some((findings.now + TRANSCRIPT_PATIENCE, doubtful)))
+                (self.turn, self.doubtful) = (Turn::UnderWay, Some((findings.now, doubtful)))
             }
             Happening::Started => {}
             Happening::Prompted => self.work(findings),
@@ -111,20 +112,40 @@ impl Session {
     }
 
     pub fn look(&mut self, findings: &mut Findings) {
-        let read_sign = self.read_sign;
-        let news = self.transcript.as_ref().map(|path| transcript::news(path, &mut self.offset));
-        for sign in transcript::records(&news.unwrap_or_default()).filter_map(|record| read_sign(&record)) {
+        self.read_signs(u64::MAX, findings);
+        if let Some((told, happening)) = &self.doubtful {
+            let has_no_reply =
+                matches!(happening, Happening::StoppedSomehow { .. }) && self.last_said.is_none();
+            if findings.now >= *told + if has_no_reply { PATIENCE_WITH_NO_REPLY } else { TRANSCRIPT_PATIENCE }
+            {
+                self.settle_doubt(findings);
+            }
+        }
+        self.look_for_commands(findings);
+        self.asks.iter().filter(|ask| ask.is_held).for_each(|ask| renew(&ask.id, findings));
+    }
+
+    fn read_signs(&mut self, end: u64, findings: &mut Findings) {
+        let Some(Bookmark { path, offset }) = &mut self.transcript else { return };
+        let (read_sign, wanted) = (self.read_sign, end.saturating_sub(*offset));
+        let mut news = transcript::news(path, offset);
+        news.truncate(wanted.try_into().unwrap_or(usize::MAX));
+        for sign in transcript::records(&news).filter_map(|record| read_sign(&record)) {
             match sign {
                 Sign::Refused => {
                     self.doubtful.take_if(|(_, happening)| matches!(happening, Happening::Asks(_)));
                     self.withdraw(|_| true, Withdrawal::AnsweredInAgent, findings)
                 }
                 Sign::Said(said) => self.last_said = Some(said),
+                Sign::Called => self.last_said = None,
                 Sign::Interrupted => self.end_turn(AgentEvent::Idle, findings),
                 Sign::Failed(cause) => self.end_turn(AgentEvent::Failed { cause }, findings),
             }
         }
-        match self.doubtful.take_if(|(due, _)| *due <= findings.now) {
+    }
+
+    fn settle_doubt(&mut self, findings: &mut Findings) {
+        match self.doubtful.take() {
             Some((_, Happening::StoppedSomehow { reply })) => {
                 let reply = self.last_said.take().unwrap_or(reply);
                 self.end_turn(AgentEvent::Finished { reply }, findings)
@@ -132,8 +153,6 @@ impl Session {
             Some((_, Happening::Asks(request))) => self.ask(request, findings),
             _ => {}
         }
-        self.look_for_commands(findings);
-        self.asks.iter().filter(|ask| ask.is_held).for_each(|ask| renew(&ask.id, findings));
     }
 
     pub fn on_hook_gone(&mut self, decision: &DecisionId, findings: &mut Findings) {
@@ -193,7 +212,7 @@ impl Session {
             renew(&ask.id, findings);
         }
         self.asks.push(ask);
-        (self.is_working, self.has_turn_ended) = (true, false);
+        self.turn = Turn::UnderWay;
         findings.event(&self.facts.id, AgentEvent::Asked(request));
     }
 
@@ -220,12 +239,12 @@ impl Session {
     }
 
     fn work(&mut self, findings: &mut Findings) {
-        (self.is_working, self.has_turn_ended) = (true, false);
+        self.turn = Turn::UnderWay;
         findings.event(&self.facts.id, AgentEvent::Working);
     }
 
     fn end_turn(&mut self, ending: AgentEvent, findings: &mut Findings) {
-        (self.is_working, self.has_turn_ended, self.doubtful, self.last_said) = (false, true, None, None);
+        (self.turn, self.doubtful, self.last_said) = (Turn::Over, None, None);
         self.withdraw(|_| true, Withdrawal::NoLongerWaiting, findings);
         for Call { id, .. } in self.calls.drain(..) {
             findings.event(
@@ -245,31 +264,4 @@ impl Session {
 
 fn renew(decision: &DecisionId, findings: &mut Findings) {
     findings.push(Finding::Hold { decision: decision.clone(), lease: Some(LEASE), memo: None });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_hook_that_comes_after_a_failure_does_not_finish_the_turn() {
-        let (file, mut findings) =
-            (tempfile::NamedTempFile::new().unwrap(), Findings { now: Duration::ZERO, found: Vec::new() });
-        let report = |happening| Report {
-            session: "one".to_owned(),
-            folder: "/shop".to_owned(),
-            place: Default::default(),
-            transcript: Some(file.path().to_owned()),
-            happening,
-        };
-        let facts = SessionFacts::new("gemini", "Gemini", "one", "/shop".to_owned());
-        let mut session = Session::new(facts, |_| Some(Sign::Failed("No".to_owned())), &mut findings);
-        session.on_report(report(Happening::Prompted), &mut findings);
-        std::fs::write(file.path(), "{}\n").unwrap();
-        session.look(&mut findings);
-        session.on_report(report(Happening::StoppedSomehow { reply: String::new() }), &mut findings);
-        findings.now += 2 * TRANSCRIPT_PATIENCE;
-        session.look(&mut findings);
-        assert!(matches!(findings.found.last(), Some(Finding::Event(_, AgentEvent::Failed { .. }))));
-    }
 }

@@ -35,6 +35,22 @@ fn each_sign_of_an_answer_in_the_terminal_clears_the_request() {
 }
 
 #[test]
+fn a_critical_call_that_starts_before_the_hub_hears_of_it_still_alerts() {
+    let scratch = scratch();
+    let (claude, mut events) = (Claude::start(&scratch, "one"), scratch.watch());
+    let mut call = claude.payload("pre_tool_use_bash");
+    (call["tool_use_id"], call["tool_input"]) =
+        ("a".into(), json!({"command": "git push --force origin main"}));
+    let hub = scratch.hub_pid().unwrap();
+    signal(hub, "STOP");
+    claude.hook(&call).wait().assert_silent();
+    scratch
+        .write(scratch.root().join("transcript.jsonl"), "{\"type\":\"call-started\",\"toolUseId\":\"a\"}\n");
+    signal(hub, "CONT");
+    assert_eq!(events.wait_for("unasked")["summary"], "Force-pushes to main, overwriting its history.");
+}
+
+#[test]
 fn of_two_parallel_requests_only_the_answered_one_clears() {
     let scratch = scratch();
     let claude = Claude::start(&scratch, "one");

@@ -46,7 +46,6 @@ pub enum Origin {
 #[serde(default)]
 pub struct Memo {
     pub call: Option<String>,
-    pub transcript_offset: u64,
 }
 
 pub struct Signs<'a> {

@@ -1,7 +1,7 @@
 //! One session: its turn, its open tool calls, and which of them each request belongs to.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use beckon_core::ids::DecisionId;
@@ -17,6 +17,7 @@ use crate::claude::session_file::{self, Status};
 use crate::claude::tools::Asking;
 use crate::claude::transcript::{self, WaitingCall};
 use crate::claude::{ID, NAME};
+use crate::transcript::Bookmark;
 
 /// A turn whose closing events never come must not grow this for ever.
 const OPEN_CALLS_KEPT: usize = 256;
@@ -27,9 +28,10 @@ const LOOKS_AT_OTHER_DIALOG: u32 = 10;
 pub struct Session {
     facts: SessionFacts,
     is_named_by_user: bool,
-    transcript: Option<PathBuf>,
-    transcript_offset: u64,
-    /// How far the transcript has been read for the open calls.
+    /// As the latest hook found it.
+    transcript: Option<Bookmark>,
+    /// How far it has been read for the requests, and for the open calls.
+    asks_offset: u64,
     calls_offset: u64,
     session_file: Option<PathBuf>,
     /// Those that no request has claimed, oldest first.
@@ -57,7 +59,7 @@ impl Session {
             facts,
             is_named_by_user: false,
             transcript: None,
-            transcript_offset: 0,
+            asks_offset: 0,
             calls_offset: 0,
             session_file: None,
             open_calls: VecDeque::new(),
@@ -90,9 +92,8 @@ impl Session {
                 if self.open_calls.len() == OPEN_CALLS_KEPT {
                     self.open_calls.pop_front();
                 }
-                if self.open_calls.iter().all(|call| call.is_running) {
-                    self.calls_offset = self.transcript.as_deref().map_or(0, transcript::length);
-                }
+                let is_reading = self.open_calls.iter().any(|call| !call.is_running);
+                self.calls_offset = self.read_on_from(is_reading.then_some(self.calls_offset));
                 self.open_calls.push_back(OpenCall {
                     id: id.clone(),
                     subagent,
@@ -151,8 +152,8 @@ impl Session {
     }
 
     pub fn review_asks(&mut self, findings: &mut Findings) {
-        if let Some(path) = &self.transcript {
-            let news = transcript::news(path, &mut self.transcript_offset);
+        if let Some(Bookmark { path, .. }) = &self.transcript {
+            let news = transcript::news(path, &mut self.asks_offset);
             let is_settled =
                 |ask: &Ask| ask.call.as_ref().is_some_and(|call| transcript::settles(&news, call));
             self.withdraw(is_settled, Withdrawal::AnsweredInAgent, findings);
@@ -214,7 +215,8 @@ impl Session {
     }
 
     fn learn(&mut self, report: &Report, findings: &mut Findings) {
-        if report.subagent.is_none() || self.transcript.is_none() {
+        let path = report.transcript.as_ref().map(|bookmark| bookmark.path.as_path());
+        if report.subagent.is_none() || self.transcript_path().is_none_or(|known| Some(known) == path) {
             self.transcript.clone_from(&report.transcript);
         }
         let is_told = matches!(
@@ -222,7 +224,7 @@ impl Session {
             Happening::Asks { .. } | Happening::Stopped { .. } | Happening::Failed { .. }
         );
         let (by_user, by_model) =
-            self.transcript.as_deref().filter(|_| is_told).map(transcript::titles).unwrap_or_default();
+            self.transcript_path().filter(|_| is_told).map(transcript::titles).unwrap_or_default();
         let by_user = report.title.clone().or(by_user);
         self.is_named_by_user |= by_user.is_some();
         let title =
@@ -257,13 +259,8 @@ impl Session {
             return findings.push(Finding::Release(request.id));
         }
         let remembered = hook.memo.clone().and_then(|memo| serde_json::from_value(memo).ok());
-        let memo = remembered.unwrap_or_else(|| Memo {
-            call: self.claim_call(&subagent, mark),
-            transcript_offset: self.transcript.as_deref().map_or(0, transcript::length),
-        });
-        if self.asks.is_empty() || memo.transcript_offset < self.transcript_offset {
-            self.transcript_offset = memo.transcript_offset;
-        }
+        let memo = remembered.unwrap_or_else(|| Memo { call: self.claim_call(&subagent, mark) });
+        self.asks_offset = self.read_on_from((!self.asks.is_empty()).then_some(self.asks_offset));
         if subagent.is_none() {
             self.working = Some(findings.now);
         }
@@ -276,13 +273,15 @@ impl Session {
 
     /// No hook fires when a call that did not have to ask begins to run.
     fn look_for_running_calls(&mut self, findings: &mut Findings) {
-        let Some(path) =
+        let Some(Bookmark { path, .. }) =
             self.transcript.as_ref().filter(|_| self.open_calls.iter().any(|call| !call.is_running))
         else {
             return;
         };
         let news = transcript::news(path, &mut self.calls_offset);
-        for call in self.open_calls.iter_mut().filter(|call| transcript::starts(&news, &call.id)) {
+        for call in
+            self.open_calls.iter_mut().filter(|call| !call.is_running && transcript::starts(&news, &call.id))
+        {
             call.is_running = true;
             findings.event(&self.facts.id, AgentEvent::Call(CallNews::Running { id: call.id.clone() }));
         }
@@ -291,7 +290,7 @@ impl Session {
     /// With several calls open, there is no telling which a dialog is for.
     fn waiting_call(&self) -> Option<WaitingCall> {
         let only = self.open_calls.front().filter(|_| self.open_calls.len() == 1)?;
-        transcript::waiting_call(self.transcript.as_deref()?, &only.id)
+        transcript::waiting_call(self.transcript_path()?, &only.id)
     }
 
     fn ask_for_dialog(&mut self, call: Option<WaitingCall>, findings: &mut Findings) -> DecisionId {
@@ -305,7 +304,7 @@ impl Session {
         let request = Request { id: id.clone(), cwd, from_subagent: false, hold: Hold::None, subject };
         let mut ask = Ask::unheld(request, None, Origin::Dialog, &self.facts.id, findings);
         ask.call = call;
-        self.transcript_offset = self.transcript.as_deref().map_or(0, transcript::length);
+        self.asks_offset = self.transcript_path().map_or(0, transcript::length);
         self.asks.push(ask);
         self.review_asks(findings);
         id
@@ -344,6 +343,15 @@ impl Session {
         for ask in self.asks.extract_if(.., |ask| is_over(ask)) {
             ask.end(&self.facts.id, why, findings);
         }
+    }
+
+    fn transcript_path(&self) -> Option<&Path> {
+        self.transcript.as_ref().map(|bookmark| bookmark.path.as_path())
+    }
+
+    /// Where the latest hook's news begins, or where a reading that is under way has got to, if that is sooner.
+    fn read_on_from(&self, reading: Option<u64>) -> u64 {
+        self.transcript.iter().map(|bookmark| bookmark.offset).chain(reading).min().unwrap_or(0)
     }
 
     fn status(&self) -> Status {
