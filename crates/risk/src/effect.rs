@@ -19,6 +19,12 @@ pub enum Effect {
         access: Access,
         path: String,
     },
+    /// Sums up the file effects just before it. Both ends are worded already.
+    Transfer {
+        verb: &'static str,
+        what: String,
+        destination: String,
+    },
     /// Anything else that we recognise. `phrase` starts with a lower-case verb.
     Act {
         kind: Kind,

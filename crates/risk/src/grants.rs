@@ -30,6 +30,7 @@ const WORST_ARGUMENTS: [&str; 14] = [
     "deploy",
 ];
 const MOST_TRIALS: usize = 600;
+const EXACT_COMMAND: &str = "the exact command that ";
 
 pub fn rate(rater: &Rater, grants: &[Grant]) -> Rating {
     let allows_edits = grants.contains(&Grant::ProjectEdits);
@@ -40,7 +41,15 @@ pub fn rate(rater: &Rater, grants: &[Grant]) -> Rating {
     }
     ratings.sort_by_key(|(tier, _)| std::cmp::Reverse(*tier));
     ratings.dedup();
-    let phrases: Vec<_> = ratings.iter().map(|(_, phrase)| phrase).collect();
+    let mut follows_exact = false;
+    let phrases: Vec<_> = ratings
+        .iter()
+        .map(|(_, phrase)| {
+            let clause = phrase.strip_prefix(EXACT_COMMAND);
+            let is_repeat = std::mem::replace(&mut follows_exact, clause.is_some());
+            clause.filter(|_| is_repeat).map_or(phrase.clone(), |clause| format!("the one that {clause}"))
+        })
+        .collect();
     match ratings.first() {
         Some(&(tier, _)) => Rating { tier, summary: speak::list(&phrases) },
         None => Rating { tier: Tier::Low, summary: "access to the project".into() },
@@ -119,7 +128,7 @@ fn commands(rater: &Rater, pattern: &str, dialect: Dialect) -> (Tier, String) {
             sentence::leading_clause(&findings(pattern)).unwrap_or((Tier::Low, "changes nothing".into()));
         return (
             if pattern.contains('*') { Tier::Critical } else { tier },
-            format!("the exact command that {clause}"),
+            format!("{EXACT_COMMAND}{clause}"),
         );
     };
     let typed = start.trim_end_matches([' ', ':']);

@@ -27,7 +27,7 @@ pub struct Clause {
     pub verb: String,
     pub noun: &'static str,
     pub object: String,
-    /// As whom and on which machine, starting with a space.
+    /// Where to, as whom and on which machine, starting with a space.
     pub place: String,
     /// Why it matters, starting with a comma.
     pub remark: &'static str,
@@ -54,7 +54,13 @@ pub fn broken_rules() -> Finding {
 pub fn judge(steps: &[Step], ground: &Ground, rules: &Rules) -> Vec<Finding> {
     let mut seen = HashSet::new();
     let distinct = steps.iter().filter(|step| steps.len() == 1 || seen.insert(*step));
-    let mut findings: Vec<_> = distinct.filter_map(|step| finding(step, ground, rules)).collect();
+    let mut findings: Vec<Finding> = Vec::new();
+    for step in distinct {
+        let Some(found) = finding(step, ground, rules) else { continue };
+        if !(matches!(step.effect, Effect::Transfer { .. }) && fold_into_source(&found, &mut findings)) {
+            findings.push(found);
+        }
+    }
     let is_named_delete =
         |finding: &Finding| finding.kind == Kind::Clean && finding.clause.noun == files::NAMED_FILE;
     if findings.iter().filter(|finding| is_named_delete(finding)).count() > FEW_FILES {
@@ -65,10 +71,28 @@ pub fn judge(steps: &[Step], ground: &Ground, rules: &Rules) -> Vec<Finding> {
     findings
 }
 
+/// A risky source is said in any case, so it takes the destination too: "copies the secrets in .env to a".
+fn fold_into_source(transfer: &Finding, earlier: &mut [Finding]) -> bool {
+    // The target's finding comes between the two.
+    let Some(source) = earlier.iter_mut().nth_back(1) else { return false };
+    let (verb, rest) =
+        source.clause.verb.split_at(source.clause.verb.find(' ').unwrap_or(source.clause.verb.len()));
+    let is_its_source = matches!(verb, "reads" | "moves") && source.clause.object == transfer.clause.object;
+    let folds = is_its_source && source.tier > transfer.tier && source.clause.remark.is_empty();
+    if folds {
+        source.clause.verb = format!("{}{rest}", transfer.clause.verb);
+        source.clause.place.clone_from(&transfer.clause.place);
+    }
+    folds
+}
+
 fn finding(step: &Step, ground: &Ground, rules: &Rules) -> Option<Finding> {
     let said = |phrase: &str| Clause { verb: phrase.into(), ..Clause::default() };
     let (mut kind, mut clause) = match &step.effect {
         Effect::File { access, path } => files::judge(*access, path, ground, rules)?,
+        Effect::Transfer { verb, what, destination } => {
+            (Kind::Change, Clause { object: what.clone(), place: format!(" to {destination}"), ..said(verb) })
+        }
         Effect::Act { kind, phrase } => (*kind, said(phrase)),
         Effect::Ruled { phrase, .. } => (Kind::Ruled, said(phrase)),
         Effect::UnknownProgram { name } => (

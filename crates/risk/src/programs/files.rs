@@ -1,7 +1,7 @@
 //! Programs that copy, move, pack and list files.
 
 use super::{Call, Handler, network};
-use crate::effect::{Access, Kind};
+use crate::effect::{Access, Effect, Kind};
 use crate::hole;
 use crate::pattern::{any_of, is_glob};
 use crate::place::{self, file_name, names};
@@ -118,14 +118,16 @@ fn transfer(walker: &mut Walker, call: &Call, transfer: Transfer) -> Stream {
         [_] | [_, _] => speak::list(&sources.iter().map(|source| shown(source)).collect::<Vec<_>>()),
         _ => format!("{} files", sources.len()),
     };
-    let phrase = match transfer {
-        Transfer::Copy => format!("copies {what} to {}", shown(destination)),
-        Transfer::Move => format!("moves {what} to {}", shown(destination)),
-        Transfer::Link => format!("links {} to {what}", shown(destination)),
+    let effect = match transfer {
+        Transfer::Copy => Effect::Transfer { verb: "copies", what, destination: shown(destination) },
+        Transfer::Move => Effect::Transfer { verb: "moves", what, destination: shown(destination) },
+        Transfer::Link => {
+            Effect::Act { kind: Kind::Change, phrase: format!("links {} to {what}", shown(destination)) }
+        }
     };
     // Outside the project, the write above already says it.
     if !walker.ground.is_outside(&walker.resolve(destination)) {
-        walker.note(crate::effect::Effect::Act { kind: Kind::Change, phrase }, false);
+        walker.note(effect, false);
     }
     Stream::Unknown
 }

@@ -76,7 +76,7 @@ impl Walker<'_> {
                 Effect::Act { kind, .. } => {
                     *kind == Kind::Secret || kind.tier() == beckon_core::tier::Tier::Critical
                 }
-                Effect::UnknownProgram { .. } => false,
+                Effect::Transfer { .. } | Effect::UnknownProgram { .. } => false,
                 _ => true,
             });
             self.steps.extend(found);

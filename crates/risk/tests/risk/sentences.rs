@@ -23,6 +23,23 @@ fn the_riskiest_effect_comes_first() {
 }
 
 #[test]
+fn a_copy_or_move_is_said_once() {
+    check(shell("cp .env .env.bak"), "High risk. Copies the secrets in .env to .env.bak.");
+    check(shell("mv .env old"), "High risk. Moves the secrets in .env to old.");
+    check(shell("cp a lib/ && cp b lib/"), "Medium risk. Copies a and b to lib.");
+    check(shell("cat .env; cp a b"), "High risk. Reads the secrets in .env. Also copies a to b.");
+}
+
+#[test]
+fn a_grant_of_several_exact_commands_says_so_once() {
+    let grants = ["npm test", "touch a"].map(|pattern| Grant::Commands { pattern: pattern.into() });
+    assert_eq!(
+        rater().rate_grants(&grants).summary,
+        "the exact command that runs the tests and the one that creates a"
+    );
+}
+
+#[test]
 fn no_high_risk_effect_hides_behind_a_count() {
     let command = "git push; rm -rf src; cat .env; npm publish; sudo apt install x; ls; make; mystery";
     let summary = rater().rate(&shell(command)).summary.to_lowercase();
