@@ -37,6 +37,9 @@ impl Calls {
         if update["sessionUpdate"] == "tool_call" || outcome.is_none() {
             self.learn(update, out);
         }
+        if update["status"] == "in_progress" {
+            out.call_runs(text(&update["toolCallId"]));
+        }
         outcome.into_iter().for_each(|outcome| self.end(update, outcome, out));
     }
 

@@ -28,6 +28,7 @@ macro_rules! for_each {
 for_each!(alerts_and_clears: claude Claude, codex Codex, codex_alone CodexAlone, gemini Gemini);
 for_each!(takes_answers: claude Claude, codex Codex, codex_alone CodexAlone);
 for_each!(holds_a_chat: claude Claude, codex Codex, gemini Gemini);
+for_each!(tells_of_an_unasked_call_while_it_runs: claude Claude, gemini Gemini);
 
 impl Agent {
     fn id(self) -> &'static str {
@@ -198,6 +199,22 @@ fn holds_a_chat(agent: Agent) {
             .failed()
             .contains("scripted failure")
     );
+}
+
+fn tells_of_an_unasked_call_while_it_runs(agent: Agent) {
+    let (scratch, model) = agent.set_up();
+    // A git of our own, so that the force-push touches nothing, and never ends.
+    scratch.add_script("git", r#"test "$1" = push || exit 1; exec sleep 600"#);
+    let mode = if agent == Agent::Claude {
+        scratch.write(claude::settings_file(&scratch), r#"{"permissions": {"allow": ["Bash(git push:*)"]}}"#);
+        "default"
+    } else {
+        "yolo"
+    };
+    let mut events = scratch.watch();
+    let prompt = model.script([vec![Step::bash("git push --force origin main")]]);
+    let _chat = scratch.start(&["chat", "--silent", "--agent", agent.id(), "--mode", mode, &prompt]);
+    assert_eq!(events.wait_for("unasked")["summary"], "Force-pushes to main, overwriting its history.");
 }
 
 #[test]

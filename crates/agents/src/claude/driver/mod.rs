@@ -144,6 +144,7 @@ impl Stream {
                 self.reports_state = true;
                 out.events.extend((message["state"] == "idle").then_some(Event::Idle));
             }
+            "task_started" => out.call_runs(text(&message["tool_use_id"])),
             "permission_denied" if message["decision_reason_type"] == "classifier" => {
                 let why = text(&message["decision_reason"]).to_owned();
                 out.end_call(text(&message["tool_use_id"]), CallOutcome::Refused { why });
