@@ -9,27 +9,25 @@ use beckon_core::event::Event;
 use beckon_core::ids::{ClientId, DecisionId, SessionId};
 use beckon_core::request::{AgentEvent, CallNews};
 use beckon_core::session::SessionFacts;
+use beckon_protocol::log;
 use beckon_protocol::messages::{FromHub, Response, ToHub};
 use beckon_protocol::paths::Paths;
 use beckon_protocol::settings;
 use beckon_protocol::version::Build;
 use beckon_protocol::watcher::Watcher;
-use beckon_protocol::{log, process};
 use tokio::sync::mpsc;
 
 use crate::clients::Clients;
 use crate::clock::Clock;
 use crate::companions::{Companion, Companions};
 use crate::connection::Link;
+use crate::deaths::Deaths;
 use crate::editors::Editors;
 use crate::errands::Errands;
 use crate::guard::Guard;
 use crate::ledger::Ledger;
 use crate::rating::{self, Requests};
 use crate::saved::{self, SettingsFile};
-
-/// How soon a killed agent is noticed while any session works or waits.
-const SWEEP_INTERVAL: Duration = Duration::from_millis(400);
 
 pub type Inbox = mpsc::UnboundedSender<Message>;
 
@@ -78,7 +76,7 @@ pub struct Hub {
     pub drivers: HashMap<SessionId, ClientId>,
     pub inbox: Inbox,
     settings_file: SettingsFile,
-    next_sweep: Option<Duration>,
+    deaths: Deaths,
 }
 
 impl Hub {
@@ -106,7 +104,7 @@ impl Hub {
             waiters: HashMap::new(),
             drivers: HashMap::new(),
             inbox,
-            next_sweep: None,
+            deaths: Deaths::default(),
         };
         hub.log(format!("started, version {}, pid {}", hub.build.version, std::process::id()));
         hub.reload_settings();
@@ -139,14 +137,14 @@ impl Hub {
 
     pub fn next_deadline(&self) -> Option<Instant> {
         let polls = self.watchers.iter().filter_map(|watcher| watcher.next_poll());
-        let deadline = polls.chain(self.board.next_deadline()).chain(self.next_sweep).min()?;
+        let deadline = polls.chain(self.board.next_deadline()).chain(self.deaths.next_look).min()?;
         Some(self.clock.instant(deadline))
     }
 
     pub fn tick(&mut self) {
         let now = self.clock.elapsed();
         self.poll_watchers(now);
-        if self.next_sweep.is_some_and(|due| due <= now) {
+        if self.deaths.next_look.is_some_and(|due| due <= now) {
             self.sweep();
         }
         self.apply(Input::Tick);
@@ -221,25 +219,11 @@ impl Hub {
 
     /// Ends the sessions whose agent has died.
     pub fn sweep(&mut self) {
-        let has_died =
-            |facts: &&SessionFacts| facts.place.process.is_some_and(|agent| !process::is_alive(agent));
         // A driver reports on its own agent, and may start another.
-        let watched = self
-            .board
-            .sessions()
-            .map(|session| &session.facts)
-            .filter(|facts| !self.drivers.contains_key(&facts.id));
-        for session in watched.filter(has_died).map(|facts| facts.id.clone()).collect::<Vec<_>>() {
+        let watched = self.board.sessions().filter(|session| !self.drivers.contains_key(&session.facts.id));
+        for session in self.deaths.look(watched, self.clock.elapsed()) {
             self.on_agent_event(session, AgentEvent::Died);
         }
-        let count = self
-            .board
-            .sessions()
-            .filter(|session| session.state.is_active() && session.facts.place.process.is_some())
-            .count();
-        // Each look costs the same, so with very many sessions they are spread out.
-        self.next_sweep =
-            (count > 0).then(|| self.clock.elapsed() + SWEEP_INTERVAL * (1 + count as u32 / 100));
     }
 
     pub fn reload_settings(&mut self) {
@@ -315,9 +299,7 @@ impl Hub {
                 let link = self.drivers.get(&session.facts.id);
                 link.into_iter().for_each(|link| self.clients.send(*link, &FromHub::Event(event.clone())));
             }
-            Event::Session { session } if session.state.is_active() => {
-                self.next_sweep.get_or_insert(now + SWEEP_INTERVAL);
-            }
+            Event::Session { session } if session.state.is_active() => self.deaths.keep_looking(now),
             _ => {}
         }
         self.companions.on_event(&event, self.board.settings());

@@ -5,6 +5,7 @@ mod clients;
 mod clock;
 mod companions;
 mod connection;
+mod deaths;
 mod editors;
 mod errands;
 mod guard;

@@ -51,6 +51,23 @@ fn a_critical_call_that_starts_before_the_hub_hears_of_it_still_alerts() {
 }
 
 #[test]
+fn a_run_that_finishes_and_exits_while_the_hub_is_busy_has_not_failed() {
+    let scratch = scratch();
+    let (claude, mut events) = (Claude::start(&scratch, "one"), scratch.watch());
+    claude.send("user_prompt_submit");
+    scratch.wait_for_state("working");
+    let hub = scratch.hub_pid().unwrap();
+    signal(hub, "STOP");
+    ["pre_tool_use_bash", "post_tool_use_bash", "stop"].into_iter().for_each(|event| claude.send(event));
+    drop(claude);
+    // Until the hub is due to look for dead agents.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    signal(hub, "CONT");
+    events.wait_for("finished");
+    assert_eq!(events.count("failed"), 0);
+}
+
+#[test]
 fn of_two_parallel_requests_only_the_answered_one_clears() {
     let scratch = scratch();
     let claude = Claude::start(&scratch, "one");
