@@ -33,6 +33,8 @@ use self::hub::{Ending, Hub, Message};
 /// How long a hub that is on its way out may keep the next one waiting.
 const LOCK_PATIENCE: Duration = Duration::from_millis(900);
 const FAREWELL_PATIENCE: Duration = Duration::from_millis(500);
+/// A hub that wakes this late may have hooks queued in its socket, and takes as long to read them before it trusts a timer.
+const HELD_UP: Duration = Duration::from_millis(20);
 
 /// Serves until the user stops the hub or a newer binary takes over.
 pub fn run(paths: &Paths, watchers: Vec<Box<dyn Watcher>>, companions: Vec<Companion>) -> anyhow::Result<()> {
@@ -66,8 +68,9 @@ pub fn run(paths: &Paths, watchers: Vec<Box<dyn Watcher>>, companions: Vec<Compa
 }
 
 async fn serve(hub: &mut Hub, mut messages: mpsc::UnboundedReceiver<Message>) -> Ending {
+    let mut catching_up_until = None;
     loop {
-        let deadline = hub.next_deadline();
+        let deadline = hub.next_deadline().map(|due| due.max(catching_up_until.unwrap_or(due)));
         // Messages first: an answer that has arrived should beat a timeout.
         let message = match deadline {
             Some(deadline) => tokio::time::timeout_at(deadline.into(), messages.recv()).await.ok().flatten(),
@@ -76,7 +79,12 @@ async fn serve(hub: &mut Hub, mut messages: mpsc::UnboundedReceiver<Message>) ->
         if let Some(ending) = message.and_then(|message| hub.handle(message)) {
             return ending;
         }
-        if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+        let Some(lateness) = deadline.and_then(|due| Instant::now().checked_duration_since(due)) else {
+            continue;
+        };
+        if catching_up_until.take().is_none() && lateness > HELD_UP {
+            catching_up_until = Some(Instant::now() + HELD_UP);
+        } else {
             hub.tick();
         }
     }
