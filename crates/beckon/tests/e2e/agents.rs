@@ -1,6 +1,6 @@
 //! The same scenarios for every real agent, watched in its own terminal and driven by a chat.
 
-use beckon_rig::{claude, codex, gemini};
+use beckon_rig::{claude, codex, gemini, signal};
 
 use super::*;
 
@@ -271,6 +271,18 @@ fn what_codexs_own_reviewer_decides_alerts_nobody() {
         events.wait_for("finished");
         assert_eq!((events.count("asked"), scratch.project().join("made").exists()), (0, true));
     }
+}
+
+#[test]
+fn a_codex_turn_that_fails_before_its_daemon_is_joined_still_alerts() {
+    let (scratch, model) = Agent::Codex.set_up();
+    let (mut events, terminal) = (scratch.watch(), Agent::Codex.start(&scratch));
+    let hub = scratch.hub_pid().unwrap();
+    signal(hub, "STOP");
+    claude::send_prompt(&terminal, &model.script([vec![Step::Fail(400)]]));
+    terminal.wait_for_text("scripted failure");
+    signal(hub, "CONT");
+    assert_eq!(events.wait_for("failed")["session"]["agent"], "codex");
 }
 
 #[test]

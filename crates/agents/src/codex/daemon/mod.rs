@@ -82,6 +82,9 @@ impl Watcher for Watch {
         let Some((socket, process)) = daemon else { return self.hooked.on_report(report, findings) };
         findings.push(Finding::Server(process));
         let daemon = self.join(socket);
+        if report.happening == plain::Happening::Prompted {
+            daemon.sessions.on_prompted(&report.session);
+        }
         if !daemon.sessions.is_joined {
             daemon.held_back.push(report);
         }

@@ -29,6 +29,8 @@ pub struct Sessions {
     /// The main thread of each subagent's, and of each main thread itself.
     roots: HashMap<String, String>,
     subscriptions: HashMap<String, Subscription>,
+    /// Threads that only a hook has told of so far. Their turn may be over by the time that we have read them.
+    prompted: HashSet<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,6 +80,12 @@ impl Sessions {
             _ => self.in_session(id, findings, |session, out| session.receive(&message, out)),
         }
         true
+    }
+
+    pub fn on_prompted(&mut self, thread: &str) {
+        if !self.roots.contains_key(thread) {
+            self.prompted.insert(thread.to_owned());
+        }
     }
 
     pub fn has(&self, session: &SessionId) -> bool {
@@ -151,6 +159,7 @@ impl Sessions {
 
     fn learn(&mut self, thread: &Value, findings: &mut Findings) {
         let (id, folder) = (text(&thread["id"]), text(&thread["cwd"]));
+        let was_prompted = self.prompted.remove(id);
         // Such as the hidden thread that writes a session's title.
         if id.is_empty() || thread["ephemeral"] == true || self.roots.contains_key(id) {
             return;
@@ -180,6 +189,9 @@ impl Sessions {
             self.sessions.insert(id.to_owned(), Session::new(facts, Thread::new(id, folder)));
         }
         self.roots.insert(id.to_owned(), root.unwrap_or(id.to_owned()));
+        if was_prompted && self.sessions.contains_key(id) && thread["status"]["type"] != "active" {
+            self.in_session(id, findings, |_, out| out.emit(Event::TurnStarted));
+        }
         self.on_status(id, &thread["status"], findings);
     }
 
