@@ -258,7 +258,7 @@ pub struct RiskArgs {
     /// Also say what is at stake, such as how many files a delete covers
     #[arg(long)]
     pub details: bool,
-    /// Read the command as PowerShell
+    /// Read the command as PowerShell, even if it does not begin with a cmdlet
     #[arg(long)]
     pub powershell: bool,
     /// In quotes, as one argument

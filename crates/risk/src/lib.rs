@@ -51,6 +51,13 @@ pub struct Rater {
     rules: Rules,
 }
 
+/// For a command that comes with no word of its shell. An agent's request always has one.
+pub fn begins_with_cmdlet(command: &str) -> bool {
+    let first = command.split_whitespace().next().filter(|first| first.contains('-'));
+    first
+        .is_some_and(|first| programs::table::find(&format!("powershell:{}", first.to_lowercase())).is_some())
+}
+
 impl Rater {
     pub fn new(places: Places, settings: &RiskSettings) -> Rater {
         let ground = Ground::new(&places);

@@ -27,8 +27,12 @@ pub fn run(paths: &Paths, arguments: RiskArgs) -> Result<ExitCode> {
         Places { project: folder.clone(), cwd: folder, home: paths.home.clone(), beckon: paths.folders() };
     let rater = Rater::new(places, &settings::load(&paths.settings_file())?.risk);
     rater.rules_fault().into_iter().for_each(|fault| eprintln!("{fault}"));
-    let action = |command| {
-        if arguments.powershell { Action::PowerShell { command } } else { Action::Shell { command } }
+    let action = |command: String| {
+        if arguments.powershell || beckon_risk::begins_with_cmdlet(&command) {
+            Action::PowerShell { command }
+        } else {
+            Action::Shell { command }
+        }
     };
     let Some(command) = arguments.command else { return rate_lines(&rater, action) };
 

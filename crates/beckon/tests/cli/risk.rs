@@ -14,6 +14,11 @@ fn a_command_is_rated_in_words_or_json_and_never_run() {
 }
 
 #[test]
+fn a_cmdlet_needs_no_flag() {
+    assert_eq!(scratch().ok(&["risk", "remove-item -Recurse src"]), "High risk. Deletes the folder src.\n");
+}
+
+#[test]
 fn each_line_gets_one_verdict_however_the_file_was_saved() {
     let scratch = scratch();
     let lines = "\u{FEFF}{\"command\": \"ls\"}\r\n\r\n\t{\"command\": \"rm -rf ~\", \"note\": 1}\nnonsense\n{\"command\": \"make\"}";
