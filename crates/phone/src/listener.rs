@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Router;
 use hyper::server::conn::http1;
@@ -23,10 +23,20 @@ const MOST_CONNECTIONS: usize = 256;
 const MOST_FROM_ONE_PEER: usize = 48;
 /// For a handshake, and then for each request's head.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// After a crash or an upgrade, the last hub's phone process may not have left the port yet.
+const HANDOVER: Duration = Duration::from_secs(2);
 const TLS_HANDSHAKE: u8 = 0x16;
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = std::net::TcpListener::bind(address)?;
+    let began = Instant::now();
+    let socket = loop {
+        match std::net::TcpListener::bind(address) {
+            Err(error) if error.kind() == io::ErrorKind::AddrInUse && began.elapsed() < HANDOVER => {
+                std::thread::sleep(Duration::from_millis(20))
+            }
+            bound => break bound?,
+        }
+    };
     socket.set_nonblocking(true)?;
     TcpListener::from_std(socket)
 }
@@ -70,4 +80,20 @@ async fn converse(stream: impl AsyncRead + AsyncWrite + Unpin, router: Router) {
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
     let _ = http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)).await;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn it_waits_for_a_port_that_is_about_to_be_free() {
+        let last = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = last.local_addr().unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(50));
+            drop(last);
+        });
+        assert_eq!(bind(address).unwrap().local_addr().unwrap(), address);
+    }
 }
