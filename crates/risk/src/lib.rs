@@ -53,9 +53,10 @@ pub struct Rater {
 
 /// For a command that comes with no word of its shell. An agent's request always has one.
 pub fn begins_with_cmdlet(command: &str) -> bool {
-    let first = command.split_whitespace().next().filter(|first| first.contains('-'));
-    first
-        .is_some_and(|first| programs::table::find(&format!("powershell:{}", first.to_lowercase())).is_some())
+    let first = command.split_whitespace().next().unwrap_or_default();
+    first.starts_with(char::is_uppercase)
+        && first.contains('-')
+        && programs::table::find(&first.to_lowercase()).is_some()
 }
 
 impl Rater {

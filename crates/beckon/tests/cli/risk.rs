@@ -15,7 +15,10 @@ fn a_command_is_rated_in_words_or_json_and_never_run() {
 
 #[test]
 fn a_cmdlet_needs_no_flag() {
-    assert_eq!(scratch().ok(&["risk", "remove-item -Recurse src"]), "High risk. Deletes the folder src.\n");
+    assert_eq!(
+        scratch().ok(&["risk", r"Remove-Item -Recurse src\old"]),
+        "High risk. Deletes the folder src/old.\n"
+    );
 }
 
 #[test]
