@@ -53,11 +53,14 @@ pub fn broken_rules() -> Finding {
 
 pub fn judge(steps: &[Step], ground: &Ground, rules: &Rules) -> Vec<Finding> {
     let mut seen = HashSet::new();
-    let distinct = steps.iter().filter(|step| steps.len() == 1 || seen.insert(*step));
+    let distinct: Vec<_> = steps.iter().filter(|step| steps.len() == 1 || seen.insert(*step)).collect();
+    // A source that is used twice is said once, and one destination would hide the other.
+    let may_fold = distinct.len() == steps.len();
     let mut findings: Vec<Finding> = Vec::new();
     for step in distinct {
         let Some(found) = finding(step, ground, rules) else { continue };
-        if !(matches!(step.effect, Effect::Transfer { .. }) && fold_into_source(&found, &mut findings)) {
+        let is_transfer = matches!(step.effect, Effect::Transfer { .. });
+        if !(may_fold && is_transfer && fold_into_source(&found, &mut findings)) {
             findings.push(found);
         }
     }

@@ -230,6 +230,7 @@ fn rehearse(walker: &mut Walker, first_step: usize, title: &str) {
     let kept = planned.into_iter().filter(|step| match &step.effect {
         Effect::File { access, .. } => !access.changes() && *access != Access::Stage,
         Effect::Act { kind, .. } => *kind == Kind::Secret,
+        Effect::Transfer { .. } => false,
         _ => true,
     });
     walker.steps.extend(kept);

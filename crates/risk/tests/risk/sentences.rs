@@ -28,6 +28,14 @@ fn a_copy_or_move_is_said_once() {
     check(shell("mv .env old"), "High risk. Moves the secrets in .env to old.");
     check(shell("cp a lib/ && cp b lib/"), "Medium risk. Copies a and b to lib.");
     check(shell("cat .env; cp a b"), "High risk. Reads the secrets in .env. Also copies a to b.");
+    check(
+        shell("cp .env a; cp .env /dev/stdout"),
+        "High risk. Reads the secrets in .env. Also copies .env to a.",
+    );
+    check(
+        Action::PowerShell { command: "Move-Item a b -WhatIf".into() },
+        "Medium risk. Does a dry run of move-item.",
+    );
 }
 
 #[test]
