@@ -13,7 +13,7 @@ fn a_waiting_decision_survives_a_crash_with_its_id() {
     let claude = Claude::start(&scratch, "one");
     claude.set_status("waiting");
     let hook = claude.ask_to_run("make");
-    let before = events.wait_for("asked")["decision"].take();
+    let before = wait_for_choices(&scratch);
     scratch.kill_hub();
     events.wait_for("snapshot");
     assert_eq!(scratch.wait_for_decision()["id"], before["id"]);
@@ -66,13 +66,13 @@ fn a_hung_hub_blocks_no_agent_and_can_be_stopped() {
 fn fifty_hooks_at_once_start_one_hub() {
     let scratch = scratch();
     let claude = Claude::start(&scratch, "one");
-    let mut hooks: Vec<Running> = (0..50).map(|_| Running::start(&mut claude.hook_command())).collect();
-    for (number, hook) in hooks.iter_mut().enumerate() {
-        let mut payload = claude.payload("user_prompt_submit");
-        payload["session_id"] = number.to_string().into();
-        hook.write(payload.to_string()).close_stdin();
-    }
-    hooks.iter_mut().for_each(|hook| hook.wait().assert_silent());
+    std::thread::scope(|threads| {
+        for number in 0..50 {
+            let (claude, mut payload) = (&claude, claude.payload("user_prompt_submit"));
+            payload["session_id"] = number.to_string().into();
+            threads.spawn(move || claude.hook(&payload).wait().assert_silent());
+        }
+    });
     scratch
         .wait_for_status("50 sessions", |status| (status["sessions"].as_array()?.len() == 50).then_some(()));
     assert_eq!(scratch.log().matches("hub: started").count(), 1);

@@ -87,6 +87,14 @@ fn decision_of(mut hook: Running) -> Value {
     hook.wait().json()["hookSpecificOutput"]["decision"].take()
 }
 
+/// While its status is "waiting", a Claude whose hook is slow has a decision with no choices first.
+#[track_caller]
+fn wait_for_choices(scratch: &Scratch) -> Value {
+    beckon_rig::wait_for("a decision with choices", || {
+        Some(scratch.wait_for_decision()).filter(|decision| decision["choices"] != json!([]))
+    })
+}
+
 fn id_of(decision: &Value) -> &str {
     decision["id"].as_str().unwrap()
 }

@@ -24,12 +24,13 @@ fn each_sign_of_an_answer_in_the_terminal_clears_the_request() {
         ("make d", &|| claude.send("interrupt_escape")),
         ("make e", &|| claude.set_status("busy")),
     ];
-    claude.set_status("waiting");
     for (command, sign) in signs {
+        claude.set_status("waiting");
         let mut hook = claude.ask_to_run(command);
-        scratch.wait_for_decision();
+        wait_for_choices(&scratch);
         sign();
         hook.wait().assert_silent();
+        claude.set_status("busy");
         scratch.wait_for_decisions(0);
     }
 }
@@ -87,7 +88,7 @@ fn a_hook_that_is_ended_leaves_an_alert_only_while_the_dialog_stays() {
     let claude = Claude::start(&scratch, "one");
     claude.set_status("waiting");
     let hook = claude.ask_to_run("make");
-    scratch.wait_for_decision();
+    wait_for_choices(&scratch);
     signal(hook.pid(), "TERM");
     wait_until("the choices to go", || scratch.wait_for_decision()["choices"] == json!([]));
     claude.set_status("idle");
@@ -112,7 +113,7 @@ fn a_host_that_shows_its_own_prompt_is_raced() {
     let claude = Claude { is_attended: false, ..Claude::start(&scratch, "one") };
     claude.set_status("waiting");
     let hook = claude.ask_to_run("make");
-    scratch.answer(&scratch.wait_for_decision(), &["allow"]);
+    scratch.answer(&wait_for_choices(&scratch), &["allow"]);
     assert_eq!(decision_of(hook)["behavior"], "allow");
 }
 
