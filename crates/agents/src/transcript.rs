@@ -34,7 +34,12 @@ pub fn length(path: &Path) -> u64 {
 
 /// The whole lines after `offset`, which moves past them. A huge line comes in pieces.
 pub fn news(path: &Path, offset: &mut u64) -> Vec<u8> {
-    let mut bytes = files::read_part(path, *offset, NEWS_LIMIT_BYTES).unwrap_or_default();
+    news_before(u64::MAX, path, offset)
+}
+
+pub fn news_before(end: u64, path: &Path, offset: &mut u64) -> Vec<u8> {
+    let limit = NEWS_LIMIT_BYTES.min(end.saturating_sub(*offset));
+    let mut bytes = files::read_part(path, *offset, limit).unwrap_or_default();
     let in_pieces = if bytes.len() as u64 == NEWS_LIMIT_BYTES { bytes.len() } else { 0 };
     bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(in_pieces, |end| end + 1));
     *offset += bytes.len() as u64;

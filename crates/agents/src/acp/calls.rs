@@ -34,11 +34,14 @@ impl Calls {
             "failed" => Some(CallOutcome::Failed),
             _ => None,
         };
+        // Another agent may call a new call "in progress" and still ask.
+        let id = text(&update["toolCallId"]);
+        let runs = update["status"] == "in_progress" && (self.is_geminis || self.open.contains_key(id));
         if update["sessionUpdate"] == "tool_call" || outcome.is_none() {
             self.learn(update, out);
         }
-        if update["status"] == "in_progress" {
-            out.call_runs(text(&update["toolCallId"]));
+        if runs {
+            out.call_runs(id);
         }
         outcome.into_iter().for_each(|outcome| self.end(update, outcome, out));
     }

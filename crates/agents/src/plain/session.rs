@@ -78,19 +78,8 @@ impl Session {
             self.facts.place = report.place;
             findings.push(Finding::Session(self.facts.clone()));
         }
-        // The last turn is settled by what was written before this hook ran.
-        if matches!(self.doubtful, Some((_, Happening::StoppedSomehow { .. }))) {
-            self.read_signs(report.transcript.as_ref().map_or(u64::MAX, |found| found.offset), findings);
-            self.settle_doubt(findings);
-        }
-        self.doubtful = None;
-        // A hook that is heard late may be behind the reading. What followed it is then read again, to come after it.
-        let is_same_turn = self.is_working() && report.happening != Happening::Prompted;
-        match (&mut self.transcript, report.transcript) {
-            (Some(read), Some(found)) if is_same_turn && read.path == found.path => {
-                read.offset = read.offset.min(found.offset)
-            }
-            (read, found) => *read = found,
+        if !self.catch_up(report.transcript, &report.happening, findings) {
+            return;
         }
         match report.happening {
             // The transcript has told of a failure or an interrupt first.
@@ -125,11 +114,36 @@ impl Session {
         self.asks.iter().filter(|ask| ask.is_held).for_each(|ask| renew(&ask.id, findings));
     }
 
+    /// Brings the reading to where a hook ran, so that the two count in their true order. False if its turn has ended since.
+    fn catch_up(&mut self, found: Option<Bookmark>, happening: &Happening, findings: &mut Findings) -> bool {
+        let same_file =
+            found.as_ref().zip(self.transcript.as_ref()).filter(|(found, read)| found.path == read.path);
+        let (end, is_behind) =
+            same_file.map_or((None, false), |(found, read)| (Some(found.offset), found.offset < read.offset));
+        if self.is_working() {
+            self.read_signs(end.unwrap_or(u64::MAX), findings);
+        }
+        if matches!(self.doubtful, Some((_, Happening::StoppedSomehow { .. }))) {
+            self.settle_doubt(findings);
+        }
+        self.doubtful = None;
+        if is_behind
+            && self.turn == Turn::Over
+            && matches!(happening, Happening::Call(_) | Happening::Retrying)
+        {
+            return false;
+        }
+        // One read may not have come that far.
+        let reads_on = end.is_some() && !is_behind && self.is_working() && *happening != Happening::Prompted;
+        if !reads_on {
+            self.transcript = found;
+        }
+        true
+    }
+
     fn read_signs(&mut self, end: u64, findings: &mut Findings) {
         let Some(Bookmark { path, offset }) = &mut self.transcript else { return };
-        let (read_sign, wanted) = (self.read_sign, end.saturating_sub(*offset));
-        let mut news = transcript::news(path, offset);
-        news.truncate(wanted.try_into().unwrap_or(usize::MAX));
+        let (read_sign, news) = (self.read_sign, transcript::news_before(end, path, offset));
         for sign in transcript::records(&news).filter_map(|record| read_sign(&record)) {
             match sign {
                 Sign::Refused => {

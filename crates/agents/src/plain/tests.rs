@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use beckon_core::action::Action;
-use beckon_core::request::AgentEvent;
+use beckon_core::request::{AgentEvent, Hold, Subject};
 use tempfile::NamedTempFile;
 
 use super::*;
@@ -20,6 +20,7 @@ impl Agent {
     fn new() -> Agent {
         let read_sign = |record: &Value| match record.as_str()? {
             FAILED => Some(Sign::Failed(FAILED.to_owned())),
+            "refusal" => Some(Sign::Refused),
             "call" => Some(Sign::Called),
             said => Some(Sign::Said(said.to_owned())),
         };
@@ -98,7 +99,7 @@ fn a_hook_that_is_heard_after_a_failure_does_not_undo_it() {
         agent.wait(1);
         agent.hear(late);
         agent.wait(5);
-        assert!(agent.has_just_failed(), "{:?}", agent.findings);
+        assert!(agent.has_just_failed() && agent.endings() == [FAILED], "{:?}", agent.findings);
     }
 }
 
@@ -112,6 +113,21 @@ fn a_turn_with_no_reply_waits_longer_for_its_failure_to_be_written() {
     agent.write(FAILED);
     agent.wait(1);
     assert_eq!(agent.endings(), [FAILED]);
+}
+
+#[test]
+fn what_was_written_before_a_hook_counts_before_it() {
+    let mut agent = Agent::new();
+    agent.hear(agent.hook(Happening::Prompted));
+    agent.write(FAILED);
+    agent.hear(agent.hook(Happening::Prompted));
+    agent.write("refusal");
+    let (id, cwd) = (beckon_protocol::new_decision_id(), String::new());
+    let request = Request { id, cwd, from_subagent: false, hold: Hold::None, subject: Subject::Dialog };
+    agent.hear(agent.hook(Happening::Asks(request)));
+    agent.wait(1);
+    assert_eq!(agent.endings(), [FAILED]);
+    assert!(matches!(agent.findings.found.last(), Some(Finding::Event(_, AgentEvent::Asked(_)))));
 }
 
 #[test]

@@ -68,7 +68,11 @@ impl Sessions {
                 return false;
             }
             (Some((method, id)), _) => self.on_response(method, id, &message["result"], findings),
-            (_, "thread/started") => self.learn(&about["thread"], findings),
+            (_, "thread/started") => {
+                // All of its turn is still to be heard.
+                self.prompted.remove(text(&about["thread"]["id"]));
+                self.learn(&about["thread"], findings)
+            }
             (_, "thread/status/changed") => self.on_status(id, &about["status"], findings),
             (_, "thread/closed") => self.close(id, findings),
             (_, "thread/name/updated") => {
