@@ -162,6 +162,10 @@ fn run_known(
     input: &Stream,
 ) -> Stream {
     let args = Args::parse(arguments, &program.valued, program.style);
+    // A handler may look through every flag for each operand.
+    if !walker.spend(args.flags.len() * args.operands.len()) {
+        return Stream::Unknown;
+    }
     // `shutdown -h` halts, but with most programs nothing else is asked for.
     if let [only] = arguments
         && any_of("--help|--version|-version", only)

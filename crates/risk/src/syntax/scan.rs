@@ -8,6 +8,8 @@ use crate::effect::Unreadable;
 
 /// Plain parentheses cost the parser little, and arithmetic uses many.
 const MAX_PARENTHESES: usize = 32;
+/// In a word with braces, the parser looks through all of its quotes and expansions for each character.
+const MAX_PIECES_IN_A_WORD: usize = 1000;
 
 type Scanned = Result<(), Unreadable>;
 
@@ -48,6 +50,7 @@ impl<'a> Scanner<'a> {
     fn script(&mut self, in_parentheses: bool) -> Scanned {
         let (mut open, mut cases) = (0, 0_usize);
         let (mut word_start, mut command_start) = (true, true);
+        let mut pieces = 0;
         loop {
             let rest = self.rest();
             match rest {
@@ -83,6 +86,10 @@ impl<'a> Scanner<'a> {
             let blank = matches!(rest[0], b' ' | b'\t');
             command_start = separates || (command_start && (blank || matches!(rest[0], b'{' | b'!')));
             word_start = separates || blank;
+            pieces = if word_start { 0 } else { pieces + usize::from(b"'\"\\$`".contains(&rest[0])) };
+            if pieces > MAX_PIECES_IN_A_WORD {
+                return Err(Unreadable::TooComplex);
+            }
         }
         self.at += 1;
         Ok(())

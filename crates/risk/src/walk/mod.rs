@@ -19,6 +19,8 @@ use crate::syntax::{self, Dialect, Node, Word};
 
 /// Roughly bytes handled. Loops, functions and variables can multiply the work that a short text asks for.
 const FUEL: usize = 400_000;
+/// A short word is matched against as many names as a long one.
+const FUEL_PER_WORD: usize = 16;
 /// Wrappers, functions and scripts within each other.
 const MOST_LEVELS: usize = 2 * syntax::MAX_DEPTH;
 
@@ -296,7 +298,7 @@ impl<'a> Walker<'a> {
 
     /// Before reading all of these words once more, as for each of a command's many targets.
     pub fn may_reread(&mut self, words: &[String]) -> bool {
-        self.spend(words.iter().map(String::len).sum::<usize>() / 2)
+        self.spend(words.iter().map(|word| FUEL_PER_WORD + word.len() / 2).sum())
     }
 
     /// Takes from the allowance of work. Once it is gone, the request counts as too complex.

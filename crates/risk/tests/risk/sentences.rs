@@ -77,6 +77,8 @@ fn what_cannot_be_read_is_high_and_says_why() {
     for (command, why) in [
         ("echo 'open".to_owned(), "could not"),
         ("ls; ".repeat(10_000), "too"),
+        (format!("echo {{{},b}}", "''".repeat(10_000)), "too"),
+        (format!("ls{}", " -l a".repeat(1000)), "too"),
         (format!("{}ls{}", "echo $(".repeat(9), ")".repeat(9)), "too"),
     ] {
         let rating = rater().rate(&shell(&command));
