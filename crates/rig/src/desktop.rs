@@ -7,6 +7,7 @@ use crate::wait::{wait_for, wait_until};
 /// With no services to start on demand, so that only what a test starts is there.
 const BUS: &str = r#"<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
 <allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>"#;
+const FIND_CARD: &[&str] = &["xdotool", "search", "--onlyvisible", "--class", "^Beckon$"];
 
 pub struct Desktop {
     _servers: Vec<Running>,
@@ -70,9 +71,7 @@ impl Scratch {
 
     /// Beckon's window, if it is on screen.
     pub fn card(&self) -> Option<Place> {
-        let search =
-            ["xdotool", "search", "--onlyvisible", "--class", "^Beckon$", "getwindowgeometry", "--shell"];
-        let found = self.spawn(&search).finish().stdout;
+        let found = self.spawn(&[FIND_CARD, &["getwindowgeometry", "--shell"]].concat()).finish().stdout;
         let field = |name: &str| {
             found.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
         };
@@ -84,7 +83,7 @@ impl Scratch {
         let (x, y) = card.margin();
         let pointed =
             self.tool(&["xdotool", "mousemove", &x.to_string(), &y.to_string(), "getmouselocation"]);
-        let own = self.spawn(&["xdotool", "search", "--onlyvisible", "--class", "^Beckon$"]).finish().stdout;
+        let own = self.spawn(FIND_CARD).finish().stdout;
         pointed.ends_with(&format!("window:{own}"))
     }
 

@@ -72,9 +72,14 @@ impl Thread {
         {
             self.turn = self.turn.take().or(field(about, "turnId").filter(|_| self.is_own(about)));
             // A client that joins late is sent the open request, but not its item's start.
-            if let Subject::Permission { action: Action::Shell { .. }, .. } = subject {
-                let item = json!({"type": "commandExecution", "id": about["itemId"], "command": about["command"], "cwd": about["cwd"]});
-                self.begin_item(&item, self.is_own(about), out);
+            if let Subject::Permission { action: action @ Action::Shell { .. }, .. } = &subject {
+                self.begin_call(
+                    text(&about["itemId"]),
+                    (tool, action.clone()),
+                    about,
+                    self.is_own(about),
+                    out,
+                );
             }
             let decision = out.ask(
                 tool.to_owned(),
@@ -133,11 +138,22 @@ impl Thread {
     }
 
     fn begin_item(&mut self, item: &Value, is_own: bool, out: &mut Outbox) {
-        let (id, cwd) = (text(&item["id"]), item["cwd"].as_str().unwrap_or(&self.folder));
         // What the user runs with `!` is not the agent's doing.
-        let Some((name, action)) = actions::of_item(item).filter(|_| item["source"] != "userShell") else {
-            return;
-        };
+        if let Some(call) = actions::of_item(item).filter(|_| item["source"] != "userShell") {
+            self.begin_call(text(&item["id"]), call, item, is_own, out);
+        }
+    }
+
+    /// Once for each id. `about` may name the folder that it runs in.
+    fn begin_call(
+        &mut self,
+        id: &str,
+        (name, action): (&str, Action),
+        about: &Value,
+        is_own: bool,
+        out: &mut Outbox,
+    ) {
+        let cwd = about["cwd"].as_str().unwrap_or(&self.folder);
         if self.calls.insert(id.to_owned(), action.clone()).is_none() {
             out.begin_call(id, name.to_owned(), action, cwd, !is_own);
         }
