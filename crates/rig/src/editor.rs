@@ -27,6 +27,8 @@ impl Editor {
             "terminal.integrated.gpuAcceleration": "off", "workbench.welcomePage.walkthroughs.openOnInstall": false,
             "workbench.secondarySideBar.defaultVisibility": "hidden", "git.enabled": false,
             "terminal.integrated.shellIntegration.enabled": false, "workbench.colorTheme": "Default Dark Modern",
+            // It would announce the servers of other tests.
+            "remote.autoForwardPorts": false,
         });
         let data = scratch.root().join("editor");
         scratch.write(data.join("User/settings.json"), settings.to_string());
@@ -109,6 +111,20 @@ impl EditorWindow {
                 .filter(|row| row.starts_with(label))
                 .map(drop)
                 .ok_or_else(|| self.page.text())
+        });
+    }
+
+    /// Notifications slide in and push each other about, so a click aimed at a place can miss.
+    #[track_caller]
+    pub fn press_in_notification(&self, label: &str) {
+        let script = format!(
+            "const buttons = [...document.querySelectorAll('.notification-toast .monaco-button')];
+            const button = buttons.findLast(button => button.textContent.trim() === {label:?});
+            button?.click();
+            return !!button"
+        );
+        wait_showing(&format!("{label:?} in a notification"), || {
+            if self.page.run(&script) == true { Ok(()) } else { Err(self.page.text()) }
         });
     }
 

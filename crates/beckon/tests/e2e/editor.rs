@@ -12,7 +12,7 @@ fn change_hooks(window: &EditorWindow, command: &str, bell: &str) {
     window.wait_for_list("Global");
     window.page.press(ENTER);
     window.page.wait_for_text("The Output panel shows the change");
-    window.page.click("Make the Change");
+    window.press_in_notification("Make the Change");
     window.wait_for_item("hooks", bell);
 }
 
@@ -72,7 +72,7 @@ fn from_setup_to_removal_with_claude_in_the_terminal() {
     window.set_focus(false);
     window.page.wait_for_text("Review…");
     pause_like_a_person();
-    window.page.click("Allow");
+    window.press_in_notification("Allow");
     window.page.wait_for_text("Type \"allow\" to confirm.");
     assert!(!scratch.project().join("gone").exists());
     window.set_focus(true);
